@@ -1,0 +1,52 @@
+#include "document/Bytes.h"
+
+#include "document/Diagnostics.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <sstream>
+#include <system_error>
+
+namespace osgTessera::document {
+
+Bytes ownBytes(std::vector<std::uint8_t> bytes) {
+    auto owner = std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
+    return {owner, *owner};
+}
+
+Bytes mapFile(const std::filesystem::path& path) {
+    const auto failure = [] { return Error("cannot be read: {}", std::generic_category().message(errno)); };
+
+    // O_NONBLOCK, so that opening a named pipe does not wait for a writer.
+    int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0)
+        throw failure();
+    const std::unique_ptr<int, void (*)(int*)> closer(&descriptor, [](int* open) { ::close(*open); });
+
+    struct stat status {};
+    if (::fstat(descriptor, &status) != 0)
+        throw failure();
+    if (!S_ISREG(status.st_mode))
+        throw Error("is not a regular file");
+    const auto size = static_cast<std::size_t>(status.st_size);
+    if (size == 0)
+        return {};
+
+    void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (address == MAP_FAILED)
+        throw failure();
+    return {std::shared_ptr<void>(address, [size](void* mapped) { ::munmap(mapped, size); }),
+            {static_cast<const std::uint8_t*>(address), size}};
+}
+
+Bytes readStream(std::istream& stream) {
+    std::ostringstream copy;
+    copy << stream.rdbuf();
+    auto owner = std::make_shared<const std::string>(std::move(copy).str());
+    return {owner, {reinterpret_cast<const std::uint8_t*>(owner->data()), owner->size()}};
+}
+
+} // namespace osgTessera::document

@@ -1,0 +1,12 @@
+#pragma once
+
+#include "document/Diagnostics.h"
+#include "document/Json.h"
+
+namespace osgTessera::document {
+
+/// Checks the version, the required extensions, every type and index in the schema, and that the nodes form trees.
+/// It also cleans the tree for tinygltf: 1.0 becomes 1, and null members and broken extensions go.
+void checkDocument(Json& root, Warnings& warnings);
+
+} // namespace osgTessera::document

@@ -1,0 +1,60 @@
+#pragma once
+
+#include "document/Bytes.h"
+#include "document/Container.h"
+#include "document/Diagnostics.h"
+#include "document/Json.h"
+#include "document/Schema.h"
+#include "document/Uri.h"
+
+#include <tiny_gltf.h>
+
+#include <variant>
+
+namespace osgTessera::document {
+
+struct BufferView {
+    std::span<const std::uint8_t> bytes;
+    std::size_t stride = 0; ///< 0 when tightly packed
+};
+
+/// A glTF file as checked JSON plus bytes. Objects are parsed into tinygltf's structs when they are asked for, which
+/// any thread may do. Every index found in them is valid.
+class Document {
+public:
+    Document(const Bytes& file, UriScope scope, Warnings& warnings);
+
+    const Json& root() const { return _tree.root(); }
+    std::span<const Json> all(Collection collection) const {
+        return _collections[static_cast<std::size_t>(collection)];
+    }
+
+    tinygltf::Accessor accessor(int index) const;
+    tinygltf::Material material(int index) const;
+    tinygltf::Mesh mesh(int index) const;
+    tinygltf::Node node(int index) const;
+    tinygltf::Sampler sampler(int index) const;
+    tinygltf::Texture texture(int index) const;
+
+    /// These throw if the bytes are missing or out of range.
+    BufferView bufferView(int index) const;
+    std::vector<std::uint8_t> imageBytes(int index) const;
+
+    /// The size of all buffers that have data.
+    std::size_t bufferBytes() const;
+
+private:
+    Document(const Container& container, UriScope scope, Warnings& warnings);
+
+    template <typename Object>
+    Object parse(Collection collection, int index) const;
+    Bytes readBuffer(std::size_t index, const Container& container) const;
+
+    JsonTree _tree;
+    UriScope _scope;
+    std::array<std::span<const Json>, collectionNames.size()> _collections;
+    /// A buffer that cannot be read is an error only once something needs it.
+    std::vector<std::variant<Bytes, std::string>> _buffers;
+};
+
+} // namespace osgTessera::document

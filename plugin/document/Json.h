@@ -1,0 +1,42 @@
+#pragma once
+
+#include <rapidjson/document.h>
+
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace osgTessera::document {
+
+using Json = rapidjson::Value;
+
+/// A parsed JSON text. Its strings point into the text, which it owns.
+class JsonTree {
+public:
+    explicit JsonTree(std::string_view text);
+    JsonTree(const JsonTree&) = delete;
+    JsonTree& operator=(const JsonTree&) = delete;
+
+    Json& root() { return _root; }
+    const Json& root() const { return _root; }
+
+private:
+    std::string _text;
+    rapidjson::Document _root;
+};
+
+inline std::string_view textOf(const Json& string) {
+    return {string.GetString(), string.GetStringLength()};
+}
+
+/// The member of that name, or a JSON null when there is none or `object` is no object.
+const Json& memberOf(const Json& object, std::string_view name);
+
+/// The items of an array; none for anything else.
+inline std::span<const Json> itemsOf(const Json& array) {
+    return array.IsArray() ? std::span<const Json>(array.Begin(), array.Size()) : std::span<const Json>();
+}
+
+std::string serialize(const Json& value);
+
+} // namespace osgTessera::document

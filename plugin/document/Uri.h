@@ -1,0 +1,18 @@
+#pragma once
+
+#include "document/Bytes.h"
+
+#include <optional>
+
+namespace osgTessera::document {
+
+/// Where a model's URIs lead.
+struct UriScope {
+    std::optional<std::filesystem::path> folder; ///< the model's; a bare stream has none
+    bool sandbox = false;                        ///< follow nothing outside the folder
+};
+
+/// The bytes of a data URI, or of a file that the rules in docs/reading.md allow.
+Bytes readUri(std::string_view uri, const UriScope& scope);
+
+} // namespace osgTessera::document

@@ -1,0 +1,55 @@
+#include "image/Pixels.h"
+
+#include "image/Png.h"
+
+#include <fmt/core.h>
+#include <turbojpeg.h>
+
+#include <string_view>
+
+namespace osgTessera::image {
+namespace {
+
+constexpr std::size_t maximumSide = 16384;
+
+Pixels decodeJpeg(std::span<const std::uint8_t> file) {
+    const std::unique_ptr<void, int (*)(void*)> decoder(tjInitDecompress(), tjDestroy);
+    const auto check = [&decoder](int status) {
+        if (status == 0)
+            return;
+        // Cameras and editors leave harmless oddities, which libjpeg calls warnings. So it does lost data.
+        const std::string_view message = tjGetErrorStr2(decoder.get());
+        if (tjGetErrorCode(decoder.get()) != TJERR_WARNING || message.find("remature end") != std::string_view::npos)
+            throw Error(fmt::format("broken JPEG: {}", message));
+    };
+
+    int width = 0;
+    int height = 0;
+    int subsampling = 0;
+    int colorSpace = 0;
+    check(tjDecompressHeader3(decoder.get(), file.data(), file.size(), &width, &height, &subsampling, &colorSpace));
+    Pixels pixels{static_cast<std::size_t>(width), static_cast<std::size_t>(height), 3, nullptr};
+    checkSize(pixels.width, pixels.height);
+    pixels.data = std::make_unique_for_overwrite<std::uint8_t[]>(pixels.width * pixels.height * pixels.channels);
+    check(tjDecompress2(decoder.get(), file.data(), file.size(), pixels.data.get(), width, 0, height, TJPF_RGB,
+                        TJFLAG_LIMITSCANS));
+    return pixels;
+}
+
+} // namespace
+
+void checkSize(std::size_t width, std::size_t height) {
+    if (width == 0 || height == 0 || width > maximumSide || height > maximumSide)
+        throw Error(fmt::format("its size of {}x{} is outside 1 to {} pixels a side", width, height, maximumSide));
+}
+
+Pixels decodePixels(std::span<const std::uint8_t> file) {
+    const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
+    if (text.starts_with("\x89PNG"))
+        return decodePng(file);
+    if (text.starts_with("\xFF\xD8"))
+        return decodeJpeg(file);
+    throw Error("is not a PNG, JPEG or DDS image");
+}
+
+} // namespace osgTessera::image
