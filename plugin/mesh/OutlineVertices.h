@@ -1,0 +1,18 @@
+#pragma once
+
+#include "mesh/Outline.h"
+
+namespace osgTessera::mesh {
+
+/// Triangles whose vertices carry edge coordinates. The original vertices keep their indices, and copies follow them.
+struct OutlineVertices {
+    std::vector<std::uint32_t> triangles;
+    std::vector<EdgeCoordinates> coordinates; ///< for each vertex, copies included
+    std::vector<std::uint32_t> copied;        ///< for each copy, its original
+};
+
+/// Stores each corner's coordinates on its vertex, and copies a vertex only where no order of the channels suits all
+/// its triangles.
+OutlineVertices assignEdgeCoordinates(const Outline& outline, Indices triangles, std::size_t vertexCount);
+
+} // namespace osgTessera::mesh
