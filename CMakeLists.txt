@@ -1,0 +1,32 @@
+cmake_minimum_required(VERSION 3.25)
+project(osgTessera VERSION 0.1.0 DESCRIPTION "glTF for OpenSceneGraph" LANGUAGES CXX)
+
+option(BUILD_TESTING "Build the tests, the benchmarks and the showcase generator" ${PROJECT_IS_TOP_LEVEL})
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Debug, Release or RelWithDebInfo" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-semantic-interposition)
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+foreach(part osg osgDB osgUtil osgViewer)
+    pkg_check_modules(${part} REQUIRED IMPORTED_TARGET openscenegraph-${part}>=3.6)
+endforeach()
+set(OPENSCENEGRAPH_VERSION ${osg_VERSION})
+find_package(OpenGL REQUIRED COMPONENTS OpenGL EGL)
+find_package(fmt REQUIRED)
+
+add_subdirectory(plugin)
+add_subdirectory(osgPlugins)
+add_subdirectory(cli)
+install(FILES data/showcase.glb DESTINATION ${CMAKE_INSTALL_DATADIR}/osgTessera OPTIONAL)
+
+if(BUILD_TESTING)
+    enable_testing()
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "offscreen/CameraPath.h"
+
+#include <osgTessera/Read.h>
+
+#include <array>
+
+namespace osgTessera::cli {
+
+// Each of these throws std::runtime_error, with a message for the user, when it fails.
+
+struct LoadRequest {
+    std::string file;
+    ReadOptions options;
+};
+
+/// Reads the model, and prints its warnings on standard error.
+ReadResult load(const LoadRequest& request);
+
+void info(const LoadRequest& request, bool asJson);
+
+struct RenderRequest {
+    std::filesystem::path output;
+    std::array<int, 2> size{1280, 720};
+    int samples = 0;
+    std::optional<osg::Vec3d> eye;
+    std::optional<osg::Vec3d> target;
+    std::optional<osg::Vec4f> background;
+    int frames = 1;
+    offscreen::Motion motion = offscreen::Motion::Rotate;
+};
+
+void render(const LoadRequest& model, const RenderRequest& request);
+
+} // namespace osgTessera::cli

@@ -1,0 +1,69 @@
+#pragma once
+
+#include "document/AccessorView.h"
+#include "import/Lazy.h"
+
+#include <osg/Array>
+#include <osg/PrimitiveSet>
+
+#include <atomic>
+
+namespace osgTessera::import {
+
+/// Hands out buffer objects, so that small meshes share one and large ones do not. Each thread has its own.
+class BufferPool {
+public:
+    void place(osg::Array& array);
+    void place(osg::DrawElements& elements);
+
+private:
+    template <typename Buffer>
+    struct Open {
+        osg::ref_ptr<Buffer> buffer;
+        std::size_t bytes = 0;
+
+        void add(osg::BufferData& data);
+    };
+
+    Open<osg::VertexBufferObject> _vertices;
+    Open<osg::ElementBufferObject> _elements;
+};
+
+/// Turns accessors into OSG arrays, each once however many primitives name it. Safe on any thread.
+class ArrayImporter {
+public:
+    struct Elements {
+        osg::ref_ptr<osg::DrawElements> elements;
+        std::uint32_t greatest = 0;
+    };
+
+    explicit ArrayImporter(const document::Document& document);
+
+    /// An osg::Vec2Array, Vec3Array or Vec4Array. With `alphaIsOptional`, a VEC3 gets a fourth component of 1.
+    template <typename Array>
+    osg::ref_ptr<Array> floats(int accessor, BufferPool& pool, bool alphaIsOptional = false);
+
+    /// For an accessor that has been read as floats.
+    bool isFinite(int accessor);
+
+    Elements elements(int accessor, GLenum mode, std::size_t vertexCount, BufferPool& pool);
+
+    std::vector<std::uint32_t> indices(int accessor);
+
+private:
+    struct Cached {
+        osg::ref_ptr<osg::BufferData> data;
+        std::uint32_t greatest = 0; ///< of indices
+        bool isFinite = true;       ///< of floats
+    };
+
+    document::AccessorView view(int accessor, std::size_t bytesPerElement);
+
+    const document::Document& _document;
+    std::vector<Lazy<Cached>> _cache;
+    /// Accessors can overlap, or have no data at all, so a small file could otherwise ask for any amount of memory.
+    std::size_t _budget;
+    std::atomic<std::size_t> _spent = 0;
+};
+
+} // namespace osgTessera::import

@@ -1,0 +1,72 @@
+#include "import/Extras.h"
+
+#include <osg/ValueObject>
+
+#include <cmath>
+
+namespace osgTessera::import {
+namespace {
+
+using document::Json;
+using document::memberOf;
+using document::textOf;
+
+constexpr std::string_view ourKey = "osgTessera";
+constexpr int settingsVersion = 1;
+
+std::string plainText(const Json& value) {
+    return value.IsString() ? std::string(textOf(value)) : document::serialize(value);
+}
+
+void setUserValue(osg::Object& target, const std::string& name, const Json& value) {
+    if (value.IsBool())
+        target.setUserValue(name, value.GetBool());
+    else if (value.IsInt())
+        target.setUserValue(name, value.GetInt());
+    else if (value.IsDouble() || (value.IsNumber() && std::abs(value.GetDouble()) < 0x1p53))
+        target.setUserValue(name, value.GetDouble());
+    else
+        target.setUserValue(name, plainText(value));
+}
+
+const Json& ourExtras(const Json& object) {
+    return memberOf(memberOf(object, "extras"), ourKey);
+}
+
+} // namespace
+
+void copyExtras(const Json& object, osg::Object& target) {
+    const Json& extras = memberOf(object, "extras");
+    if (extras.IsObject()) {
+        for (const auto& member : extras.GetObject()) {
+            if (textOf(member.name) != ourKey)
+                setUserValue(target, std::string(textOf(member.name)), member.value);
+        }
+    } else if (!extras.IsNull()) {
+        setUserValue(target, "extras", extras);
+    }
+}
+
+Settings storedSettings(const Json& node, int index, document::Warnings& warnings) {
+    Settings settings;
+    const Json& stored = ourExtras(node);
+    if (!stored.IsObject())
+        return settings;
+    for (const auto& [name, value] : stored.GetObject()) {
+        try {
+            settings.set(textOf(name), value.IsBool() ? (value.GetBool() ? "on" : "off") : plainText(value));
+        } catch (const std::invalid_argument& error) {
+            warnings.add("nodes[{}].extras.osgTessera: {}; it is ignored", index, error.what());
+        }
+    }
+    return settings;
+}
+
+void checkSettingsVersion(const Json& root, document::Warnings& warnings) {
+    const Json& version = memberOf(ourExtras(memberOf(root, "asset")), "version");
+    if (version.IsNumber() && version.GetDouble() > settingsVersion)
+        warnings.add("asset.extras.osgTessera: the settings are of version {}, and are read as version {}",
+                     plainText(version), settingsVersion);
+}
+
+} // namespace osgTessera::import

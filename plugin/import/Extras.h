@@ -1,0 +1,22 @@
+#pragma once
+
+#include "document/Diagnostics.h"
+#include "document/Json.h"
+
+#include <osgTessera/Settings.h>
+
+#include <osg/UserDataContainer>
+
+namespace osgTessera::import {
+
+/// Sets a user value on `target` for each of the extras of a glTF object. Objects, arrays and integers too wide for a
+/// double become their JSON text. Extras that are not an object become one value, "extras".
+void copyExtras(const document::Json& object, osg::Object& target);
+
+/// The settings in a node's `extras.osgTessera`. A bad value warns, and is left unset.
+Settings storedSettings(const document::Json& node, int index, document::Warnings& warnings);
+
+/// Warns if the file's settings are in a format that is newer than ours.
+void checkSettingsVersion(const document::Json& root, document::Warnings& warnings);
+
+} // namespace osgTessera::import

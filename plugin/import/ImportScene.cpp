@@ -1,0 +1,227 @@
+#include "import/ImportScene.h"
+
+#include "import/Extras.h"
+#include "import/MeshImporter.h"
+#include "scene/NodeSettings.h"
+#include "scene/PrimitiveDrawable.h"
+#include "scene/ResolveStyle.h"
+
+#include <glm/gtc/quaternion.hpp>
+#include <tbb/enumerable_thread_specific.h>
+#include <tbb/parallel_for.h>
+
+#include <deque>
+#include <set>
+
+namespace osgTessera::import {
+namespace {
+
+using document::Collection;
+using document::itemsOf;
+using document::Json;
+using document::memberOf;
+
+/// A glTF node in the scene. Parents come before their children.
+struct Placement {
+    int node;
+    int parent; ///< a glTF node, or -1 for the root
+    const Settings* effective;
+    const Settings* own = nullptr;
+    bool isMirrored = false;
+    const ImportedMesh* mesh = nullptr;
+};
+
+osg::Matrixd matrixOf(const tinygltf::Node& node) {
+    // glTF's columns are OSG's rows, so the numbers come in the same order.
+    if (!node.matrix.empty())
+        return osg::Matrixd(node.matrix.data());
+    osg::Matrixd matrix;
+    if (const std::vector<double>& q = node.rotation; !q.empty()) {
+        // A quaternion that rounding left off unit length is used as written, as other viewers use it.
+        const glm::dquat rotation(q[3], q[0], q[1], q[2]);
+        const bool isUnit = std::abs(glm::length(rotation) - 1) < 0.005;
+        matrix.set(&glm::mat4_cast(isUnit ? rotation : glm::normalize(rotation))[0][0]);
+    }
+    if (!node.scale.empty())
+        matrix.preMultScale(osg::Vec3d(node.scale[0], node.scale[1], node.scale[2]));
+    if (!node.translation.empty())
+        matrix.setTrans(node.translation[0], node.translation[1], node.translation[2]);
+    return matrix;
+}
+
+bool mirrors(const osg::Matrixd& matrix) {
+    const auto row = [&matrix](int i) { return osg::Vec3d(matrix(i, 0), matrix(i, 1), matrix(i, 2)); };
+    return (row(0) ^ row(1)) * row(2) < 0;
+}
+
+const Json& chooseScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
+    const std::span<const Json> scenes = document.all(Collection::Scenes);
+    const Json& stated = memberOf(document.root(), "scene");
+    const auto index = static_cast<std::size_t>(options.scene.value_or(stated.IsInt() ? stated.GetInt() : 0));
+    if (index < scenes.size())
+        return scenes[index];
+    if (options.scene)
+        throw document::Error("scene={}: there is no scenes[{}]; the file has {}", *options.scene, index,
+                              scenes.size());
+    warnings.add("scenes: there are none, so nothing is drawn");
+    return stated;
+}
+
+void warnOfSkippedFeatures(const document::Document& document, document::Warnings& warnings) {
+    if (!itemsOf(memberOf(document.root(), "animations")).empty())
+        warnings.add("animations: they are not played");
+    if (!document.all(Collection::Skins).empty())
+        warnings.add("skins: they are not applied, so meshes are drawn in their bind pose");
+    for (const Json& name : itemsOf(memberOf(document.root(), "extensionsUsed"))) {
+        if (!document::isSupportedExtension(document::textOf(name)) &&
+            !document::isMetadataExtension(document::textOf(name)))
+            warnings.add("extensionsUsed: {} is not read, and the model draws without it", document::textOf(name));
+    }
+}
+
+class SceneImporter {
+public:
+    SceneImporter(const document::Document& document, const ReadOptions& options, document::Warnings& warnings)
+        : _document(document), _options(options), _warnings(warnings), _meshes(document, options.skipImages, warnings) {
+        _result.nodes.resize(document.all(Collection::Nodes).size());
+    }
+
+    ReadResult run() {
+        const Json& scene = chooseScene(_document, _options, _warnings);
+        createRoot(scene);
+        placeNodes(scene);
+        forEachPlacement([this](Placement& placement) { createNode(placement); });
+        linkNodes();
+        decodeImages();
+        forEachPlacement([this](Placement& placement) { createDrawables(placement); });
+        return std::move(_result);
+    }
+
+private:
+    template <typename Work>
+    void forEachPlacement(Work work) {
+        tbb::parallel_for(std::size_t{0}, _placements.size(), [&](std::size_t i) { work(_placements[i]); });
+    }
+
+    void createRoot(const Json& scene) {
+        const osg::Matrixd yUpToZUp(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
+        _result.root = new osg::MatrixTransform(_options.zUp ? osg::Matrixd() : yUpToZUp);
+        if (const Json& name = memberOf(scene, "name"); name.IsString())
+            _result.root->setName(std::string(document::textOf(name)));
+        for (const Json* holder : {&memberOf(_document.root(), "asset"), &_document.root(), &scene})
+            copyExtras(*holder, *_result.root);
+        scene::storeSettings(*_result.root, _options.settings);
+        _result.root->addUpdateCallback(new scene::InheritanceWatcher);
+    }
+
+    /// Lists the scene's nodes, breadth first, with the settings that hold at each.
+    void placeNodes(const Json& scene) {
+        std::vector<bool> isPlaced(_result.nodes.size());
+        const auto place = [&](const Json& indices, int parent, const Settings* inherited) {
+            for (const Json& index : itemsOf(indices)) {
+                if (isPlaced[index.GetUint()])
+                    throw document::Error("nodes[{}]: is in the scene twice", index.GetUint());
+                isPlaced[index.GetUint()] = true;
+                _placements.push_back({index.GetInt(), parent, inherited});
+            }
+        };
+        place(memberOf(scene, "nodes"), -1, &_options.settings);
+        for (std::size_t i = 0; i < _placements.size(); ++i) { // NOLINT(modernize-loop-convert): it grows
+            Placement& placement = _placements[i];
+            const Json& node = _document.all(Collection::Nodes)[placement.node];
+            const Settings own = storedSettings(node, placement.node, _warnings).without(_options.settings);
+            if (!own.empty()) {
+                placement.own = &_settings.emplace_back(own);
+                placement.effective = &_settings.emplace_back(own.over(*placement.effective));
+            }
+            place(memberOf(node, "children"), placement.node, placement.effective);
+        }
+    }
+
+    void createNode(Placement& placement) {
+        const tinygltf::Node source = _document.node(placement.node);
+        const osg::ref_ptr<osg::MatrixTransform> node = new osg::MatrixTransform(matrixOf(source));
+        node->setName(source.name);
+        copyExtras(_document.all(Collection::Nodes)[placement.node], *node);
+        if (placement.own)
+            scene::storeSettings(*node, *placement.own);
+        if (source.mesh >= 0)
+            placement.mesh = &_meshes.mesh(source.mesh, _pools.local());
+        // The Optimizer deletes a childless transform unless it is described, and hosts attach things to these.
+        if (source.children.empty() && (!placement.mesh || placement.mesh->mesh->primitives().empty()))
+            node->addDescription("glTF node");
+        placement.isMirrored = mirrors(node->getMatrix());
+        _result.nodes[placement.node] = node;
+    }
+
+    void linkNodes() {
+        std::vector<bool> isMirrored(_result.nodes.size());
+        for (Placement& placement : _placements) {
+            const bool isRoot = placement.parent < 0;
+            (isRoot ? _result.root : _result.nodes[placement.parent])->addChild(_result.nodes[placement.node]);
+            placement.isMirrored = placement.isMirrored != (!isRoot && isMirrored[placement.parent]);
+            isMirrored[placement.node] = placement.isMirrored;
+        }
+    }
+
+    /// Decodes the images that will be drawn, side by side, largest first.
+    void decodeImages() {
+        if (_document.all(Collection::Images).empty())
+            return;
+        std::set<scene::Texture*> drawn;
+        for (const Placement& placement : _placements) {
+            for (std::size_t i = 0; placement.mesh && i < placement.mesh->mesh->primitives().size(); ++i) {
+                const scene::Mesh& mesh = *placement.mesh->mesh;
+                const render::Style style = scene::resolveStyle(mesh, i, *placement.effective, false);
+                for (std::size_t input = 0; input < render::inputCount; ++input) {
+                    if (const auto* map = mesh.primitives()[i].material->preferredMap(render::Input(input), style))
+                        drawn.insert(map->texture.get());
+                }
+            }
+        }
+        std::vector<scene::Texture*> queue(drawn.begin(), drawn.end());
+        std::ranges::sort(queue, std::greater(),
+                          [](const scene::Texture* texture) { return texture->sources().front()->encoded().size(); });
+        std::atomic<std::size_t> next = 0;
+        tbb::parallel_for(std::size_t{0}, queue.size(), [&](std::size_t) { queue[next++]->resolve(_warn); });
+    }
+
+    void createDrawables(const Placement& placement) {
+        if (!placement.mesh)
+            return;
+        const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
+        const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
+        std::size_t drawn = 0;
+        for (std::size_t i = 0; i < primitives.size(); ++i) {
+            if (std::ranges::binary_search(placement.mesh->skipped, i))
+                continue;
+            const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
+                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, placement.isMirrored);
+            drawable->setName(placement.mesh->name);
+            copyExtras(json, *drawable);
+            copyExtras(primitives[i], *drawable);
+            drawable->applySettings(*placement.effective, _warn);
+            _result.nodes[placement.node]->addChild(drawable);
+        }
+    }
+
+    const document::Document& _document;
+    const ReadOptions& _options;
+    document::Warnings& _warnings;
+    const scene::ImageSource::Warn _warn = [this](const std::string& message) { _warnings.add("{}", message); };
+    MeshImporter _meshes;
+    tbb::enumerable_thread_specific<BufferPool> _pools;
+    std::deque<Settings> _settings;
+    std::vector<Placement> _placements;
+    ReadResult _result;
+};
+
+} // namespace
+
+ReadResult importScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
+    checkSettingsVersion(document.root(), warnings);
+    warnOfSkippedFeatures(document, warnings);
+    return SceneImporter(document, options, warnings).run();
+}
+
+} // namespace osgTessera::import

@@ -1,0 +1,131 @@
+#include "import/MeshImporter.h"
+
+#include "import/FaceExtensions.h"
+#include "import/ImportMaterial.h"
+
+namespace osgTessera::import {
+namespace {
+
+using document::Collection;
+using document::Error;
+using document::memberOf;
+
+void warnOfMissingUvs(const scene::Primitive& primitive, const std::function<void(const std::string&)>& warn) {
+    const scene::MaterialParameters& material = primitive.material->parameters();
+    for (const scene::TextureMaps* maps : {&material.maps, &material.packedMaps}) {
+        for (const scene::TextureMap& map : *maps) {
+            if (map.texture && map.uvSet >= render::maximumUvSets)
+                warn(fmt::format("a texture needs TEXCOORD_{}, and only {} sets are read; it is drawn without it",
+                                 map.uvSet, render::maximumUvSets));
+            else if (map.texture && !primitive.geometry.vertices.uvs[map.uvSet])
+                warn(fmt::format("a texture needs TEXCOORD_{}, which is missing; it is drawn without it", map.uvSet));
+        }
+    }
+}
+
+} // namespace
+
+MeshImporter::MeshImporter(const document::Document& document, bool skipImages, document::Warnings& warnings)
+    : _document(document), _warnings(warnings), _arrays(document),
+      _materials(document.all(Collection::Materials).size() + 1), _meshes(document.all(Collection::Meshes).size()) {
+    if (!skipImages)
+        _textures.emplace(document, warnings);
+}
+
+const ImportedMesh& MeshImporter::mesh(int index, BufferPool& pool) {
+    return _meshes[index].get([&] { return importMesh(index, pool); });
+}
+
+ImportedMesh MeshImporter::importMesh(int index, BufferPool& pool) {
+    tinygltf::Mesh source = _document.mesh(index);
+    const auto json = document::itemsOf(memberOf(_document.all(Collection::Meshes)[index], "primitives"));
+    ImportedMesh result{nullptr, index, std::move(source.name), {}};
+    std::vector<scene::Primitive> primitives;
+    primitives.reserve(source.primitives.size());
+    for (std::size_t i = 0; i < source.primitives.size(); ++i) {
+        const auto named = [&](std::string_view text) {
+            return fmt::format("meshes[{}].primitives[{}]: {}", index, i, text);
+        };
+        const Warn warn = [&](const std::string& text) { _warnings.add("{}", named(text)); };
+        try {
+            if (std::optional<scene::Primitive> primitive = importPrimitive(source.primitives[i], json[i], pool, warn))
+                primitives.push_back(std::move(*primitive));
+            else
+                result.skipped.push_back(i);
+        } catch (const Error& error) {
+            throw Error("{}", named(error.what()));
+        }
+    }
+    result.mesh = new scene::Mesh(std::move(primitives));
+    return result;
+}
+
+std::optional<scene::Primitive> MeshImporter::importPrimitive(const tinygltf::Primitive& source,
+                                                              const document::Json& json, BufferPool& pool,
+                                                              const Warn& warn) {
+    scene::Primitive primitive;
+    const scene::VertexArrays& vertices = primitive.geometry.vertices = importVertices(source, pool);
+    if (!vertices.positions || vertices.positions->empty()) {
+        warn("has no POSITION values, and is skipped");
+        return {};
+    }
+    primitive.geometry.elements = importElements(source, vertices.positions->size(), pool);
+    const unsigned count = primitive.elements().getNumIndices();
+    const unsigned corners = primitive.hasFaces() ? 3 : source.mode == TINYGLTF_MODE_POINTS ? 1 : 2;
+    if (count < corners) {
+        warn(fmt::format("{} vertices are too few for mode {}, so it is skipped", count, source.mode));
+        return {};
+    }
+    if ((source.mode == TINYGLTF_MODE_TRIANGLES || source.mode == TINYGLTF_MODE_LINE) && count % corners != 0)
+        warn(fmt::format("{} vertices are not a multiple of {}; the rest are not drawn", count, corners));
+
+    primitive.hasTranslucentColors =
+        vertices.colors && std::ranges::any_of(*vertices.colors, [](const osg::Vec4f& color) { return color.a() < 1; });
+    primitive.material = _materials[source.material + 1].get(
+        [&] { return importMaterial(_document, source.material, _textures ? &*_textures : nullptr); });
+    warnOfMissingUvs(primitive, warn);
+    if (const document::Json& extensions = memberOf(json, "extensions"); extensions.IsObject())
+        readFaceExtensions(extensions, _arrays, primitive, warn);
+    if (!source.targets.empty())
+        _warnings.add("meshes: morph targets are not applied");
+    return primitive;
+}
+
+scene::VertexArrays MeshImporter::importVertices(const tinygltf::Primitive& source, BufferPool& pool) {
+    scene::VertexArrays vertices;
+    const auto read = [&]<typename Array>(const std::string& name, osg::ref_ptr<Array>& array) {
+        const auto found = source.attributes.find(name);
+        if (found == source.attributes.end())
+            return;
+        array = _arrays.floats<Array>(found->second, pool, name == "COLOR_0");
+        if (vertices.positions && array->size() != vertices.positions->size())
+            throw Error("{} (accessors[{}]) has {} elements, but POSITION has {}", name, found->second, array->size(),
+                        vertices.positions->size());
+    };
+    read("POSITION", vertices.positions);
+    if (vertices.positions && !_arrays.isFinite(source.attributes.at("POSITION")))
+        throw Error("POSITION (accessors[{}]) holds NaN or infinity", source.attributes.at("POSITION"));
+    read("NORMAL", vertices.normals);
+    read("TANGENT", vertices.tangents);
+    read("COLOR_0", vertices.colors);
+    std::string name = "TEXCOORD_0";
+    for (osg::ref_ptr<osg::Vec2Array>& uvs : vertices.uvs) {
+        read(name, uvs);
+        ++name.back();
+    }
+    return vertices;
+}
+
+osg::ref_ptr<osg::PrimitiveSet> MeshImporter::importElements(const tinygltf::Primitive& source, std::size_t vertexCount,
+                                                             BufferPool& pool) {
+    // glTF's modes are GL's.
+    const auto mode = static_cast<GLenum>(source.mode);
+    if (source.indices < 0)
+        return new osg::DrawArrays(mode, 0, static_cast<GLsizei>(vertexCount));
+    const auto [elements, greatest] = _arrays.elements(source.indices, mode, vertexCount, pool);
+    if (greatest >= vertexCount)
+        throw Error("index {} in accessors[{}] is past the {} vertices", greatest, source.indices, vertexCount);
+    return elements;
+}
+
+} // namespace osgTessera::import

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "import/ArrayImporter.h"
+#include "import/TextureImporter.h"
+#include "scene/Mesh.h"
+
+namespace osgTessera::import {
+
+struct ImportedMesh {
+    osg::ref_ptr<const scene::Mesh> mesh;
+    int index = 0;
+    std::string name;
+    std::vector<std::size_t> skipped; ///< the file's primitives that have nothing to draw, and so are not in `mesh`
+};
+
+/// Makes each mesh, and each material that one names, once. Safe on any thread.
+class MeshImporter {
+public:
+    MeshImporter(const document::Document& document, bool skipImages, document::Warnings& warnings);
+
+    const ImportedMesh& mesh(int index, BufferPool& pool);
+
+private:
+    using Warn = std::function<void(const std::string&)>;
+
+    ImportedMesh importMesh(int index, BufferPool& pool);
+    std::optional<scene::Primitive> importPrimitive(const tinygltf::Primitive& source, const document::Json& json,
+                                                    BufferPool& pool, const Warn& warn);
+    scene::VertexArrays importVertices(const tinygltf::Primitive& source, BufferPool& pool);
+    osg::ref_ptr<osg::PrimitiveSet> importElements(const tinygltf::Primitive& source, std::size_t vertexCount,
+                                                   BufferPool& pool);
+
+    const document::Document& _document;
+    document::Warnings& _warnings;
+    ArrayImporter _arrays;
+    std::optional<TextureImporter> _textures;
+    std::vector<Lazy<osg::ref_ptr<scene::Material>>> _materials; ///< the default material, then the file's
+    std::vector<Lazy<ImportedMesh>> _meshes;
+};
+
+} // namespace osgTessera::import

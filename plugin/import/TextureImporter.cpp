@@ -1,0 +1,68 @@
+#include "import/TextureImporter.h"
+
+namespace osgTessera::import {
+
+using document::Collection;
+using document::memberOf;
+
+TextureImporter::TextureImporter(const document::Document& document, document::Warnings& warnings)
+    : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()) {}
+
+osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, bool isSrgb) {
+    const tinygltf::Texture texture = _document.texture(index);
+    const document::Json& extensions = memberOf(_document.all(Collection::Textures)[index], "extensions");
+    std::vector<int> images;
+    if (const document::Json& dds = memberOf(memberOf(extensions, "MSFT_texture_dds"), "source"); dds.IsInt())
+        images.push_back(dds.GetInt());
+    if (texture.source >= 0)
+        images.push_back(texture.source);
+    if (images.empty())
+        _warnings.add("textures[{}]: has no PNG, JPEG or DDS source; the model draws without it", index);
+
+    std::vector<osg::ref_ptr<scene::ImageSource>> sources;
+    for (const int each : images) {
+        if (osg::ref_ptr<scene::ImageSource> source = image(each))
+            sources.push_back(source);
+    }
+    if (sources.empty())
+        return nullptr;
+
+    const scene::Sampler parameters = sampler(texture.sampler);
+    const std::scoped_lock lock(_mutex);
+    osg::ref_ptr<scene::Texture>& shared = _textures[{images, parameters, isSrgb}];
+    if (!shared)
+        shared = new scene::Texture(std::move(sources), parameters, isSrgb);
+    return shared;
+}
+
+osg::ref_ptr<scene::ImageSource> TextureImporter::image(int index) {
+    return _images[index].get([&]() -> osg::ref_ptr<scene::ImageSource> {
+        const document::Json& uri = memberOf(_document.all(Collection::Images)[index], "uri");
+        const bool isFile = uri.IsString() && !document::textOf(uri).starts_with("data:");
+        try {
+            return new scene::ImageSource(
+                fmt::format("images[{}]{}", index, isFile ? fmt::format(" (\"{}\")", document::textOf(uri)) : ""),
+                _document.imageBytes(index));
+        } catch (const document::Error& error) {
+            _warnings.add("images[{}]: {}; the model draws without it", index, error.what());
+            return nullptr;
+        }
+    });
+}
+
+scene::Sampler TextureImporter::sampler(int index) const {
+    scene::Sampler result;
+    if (index < 0)
+        return result;
+    // glTF and OSG both use GL's numbers.
+    const tinygltf::Sampler sampler = _document.sampler(index);
+    if (sampler.minFilter >= 0)
+        result.minFilter = static_cast<osg::Texture::FilterMode>(sampler.minFilter);
+    if (sampler.magFilter >= 0)
+        result.magFilter = static_cast<osg::Texture::FilterMode>(sampler.magFilter);
+    result.wrapS = static_cast<osg::Texture::WrapMode>(sampler.wrapS);
+    result.wrapT = static_cast<osg::Texture::WrapMode>(sampler.wrapT);
+    return result;
+}
+
+} // namespace osgTessera::import

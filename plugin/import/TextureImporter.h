@@ -1,0 +1,31 @@
+#pragma once
+
+#include "document/Document.h"
+#include "import/Lazy.h"
+#include "scene/Texture.h"
+
+#include <map>
+
+namespace osgTessera::import {
+
+/// Makes each texture once, reading its image's bytes but not decoding them. Safe on any thread.
+class TextureImporter {
+public:
+    TextureImporter(const document::Document& document, document::Warnings& warnings);
+
+    /// Null, with a warning, if no image can be read for it.
+    osg::ref_ptr<scene::Texture> texture(int index, bool isSrgb);
+
+private:
+    osg::ref_ptr<scene::ImageSource> image(int index);
+    scene::Sampler sampler(int index) const;
+
+    const document::Document& _document;
+    document::Warnings& _warnings;
+    std::vector<Lazy<osg::ref_ptr<scene::ImageSource>>> _images;
+    std::mutex _mutex;
+    /// Files often list the same image and sampler as many textures, which would each be uploaded.
+    std::map<std::tuple<std::vector<int>, scene::Sampler, bool>, osg::ref_ptr<scene::Texture>> _textures;
+};
+
+} // namespace osgTessera::import

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "render/Style.h"
+
+#include <osg/Texture2D>
+#include <osg/Vec3f>
+#include <osg/Vec4f>
+
+#include <array>
+#include <optional>
+#include <string_view>
+
+namespace osgTessera::render {
+
+enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
+
+/// Linear values, with glTF's meanings and defaults.
+struct MaterialFactors {
+    osg::Vec4f baseColor{1, 1, 1, 1};
+    osg::Vec3f emissive;
+    float metallic = 1;
+    float roughness = 1;
+    float normalScale = 1;
+    float occlusionStrength = 1;
+    float ior = 1.5f;
+    float specular = 1;
+    osg::Vec3f specularColor{1, 1, 1};
+    osg::Vec3f sheenColor;
+    float sheenRoughness = 0;
+    AlphaMode alphaMode = AlphaMode::Opaque;
+    float alphaCutoff = 0.5f;
+    bool isDoubleSided = false;
+    bool isUnlit = false;
+
+    bool hasSheen() const { return sheenColor != osg::Vec3f(); }
+};
+
+/// What a texture can feed.
+enum class Input : std::uint8_t {
+    BaseColor,
+    Roughness,
+    Metallic,
+    Normal,
+    Occlusion,
+    Emissive,
+    Specular,
+    SpecularColor,
+    SheenColor,
+    SheenRoughness,
+};
+
+inline constexpr std::size_t inputCount = 10;
+
+/// The two rows of an affine map of (u, v, 1).
+using UvTransform = std::array<osg::Vec3f, 2>;
+
+enum class NormalEncoding : std::uint8_t { Xyz, Xy, SignedXy };
+
+struct BoundMap {
+    osg::Texture2D* texture = nullptr;
+    std::string_view channels;
+    unsigned uvSet = 0;
+    std::optional<UvTransform> transform;
+    NormalEncoding normalEncoding = NormalEncoding::Xyz;
+};
+
+using BoundMaps = std::array<BoundMap, inputCount>;
+
+/// Lines and points have no surface to take a normal from, so without their own they show their colour unlit.
+inline bool isLit(const MaterialFactors& factors, const Style& style) {
+    return !factors.isUnlit && (style.hasNormals || (style.hasFaces && !style.wireframe));
+}
+
+/// Whether a texture for this input could change the picture.
+inline bool usesInput(const MaterialFactors& factors, const Style& style, Input input) {
+    switch (input) {
+    case Input::BaseColor:
+        return true;
+    case Input::Emissive:
+        return !factors.isUnlit && factors.emissive != osg::Vec3f();
+    case Input::Normal:
+        return isLit(factors, style) && (style.hasTangents || (style.hasFaces && !style.wireframe));
+    case Input::SheenColor:
+    case Input::SheenRoughness:
+        return isLit(factors, style) && factors.hasSheen();
+    default:
+        return isLit(factors, style);
+    }
+}
+
+} // namespace osgTessera::render

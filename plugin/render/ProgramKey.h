@@ -1,0 +1,39 @@
+#pragma once
+
+#include "render/Style.h"
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace osgTessera::render {
+
+/// All that decides a program's source, besides the context.
+struct ProgramKey {
+    /// One texture read. Lookup N samples `tessera_mapN` at `uvN`, into `texelN`.
+    struct Lookup {
+        unsigned uvSet = 0;
+        bool isTransformed = false;
+
+        auto operator<=>(const Lookup&) const = default;
+    };
+
+    std::string defines;
+    std::vector<Lookup> lookups;
+    std::uint8_t corners = 0;
+    Pipeline pipeline = Pipeline::Auto;
+
+    void define(std::string_view name, std::string_view value = {}) {
+        defines.append("#define ").append(name).append(" ").append(value).append("\n");
+    }
+
+    bool defineIf(bool condition, std::string_view name) {
+        if (condition)
+            define(name);
+        return condition;
+    }
+
+    auto operator<=>(const ProgramKey&) const = default;
+};
+
+} // namespace osgTessera::render

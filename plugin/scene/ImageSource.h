@@ -1,0 +1,40 @@
+#pragma once
+
+#include "image/Dds.h"
+
+#include <osg/Image>
+
+#include <atomic>
+#include <functional>
+#include <mutex>
+#include <optional>
+
+namespace osgTessera::scene {
+
+/// An image file's bytes, decoded on first need.
+class ImageSource : public osg::Referenced {
+public:
+    using Warn = std::function<void(const std::string&)>;
+
+    /// `name` is what a warning calls the image.
+    ImageSource(std::string name, std::vector<std::uint8_t> encoded);
+
+    /// Whether the image can be drawn. The first call, from any thread, does the work and gets the warning.
+    bool decode(const Warn& warn);
+    bool isDecoded() const { return _isDecoded; }
+
+    std::span<const std::uint8_t> encoded() const { return _encoded; }
+    /// After a successful decode(), exactly one of these two is not null.
+    osg::Image* pixels() const { return _pixels.get(); }
+    const image::BlockImage* blocks() const { return _blocks ? &*_blocks : nullptr; }
+
+private:
+    std::string _name;
+    std::vector<std::uint8_t> _encoded;
+    std::once_flag _once;
+    std::atomic<bool> _isDecoded = false;
+    osg::ref_ptr<osg::Image> _pixels;
+    std::optional<image::BlockImage> _blocks;
+};
+
+} // namespace osgTessera::scene

@@ -1,0 +1,47 @@
+#pragma once
+
+#include "mesh/Types.h"
+#include "render/Gl.h"
+#include "scene/Material.h"
+
+#include <osg/Array>
+#include <osg/PrimitiveSet>
+
+namespace osgTessera::scene {
+
+/// A primitive's vertices. All but the positions may be null.
+struct VertexArrays {
+    osg::ref_ptr<osg::Vec3Array> positions;
+    osg::ref_ptr<osg::Vec3Array> normals;
+    osg::ref_ptr<osg::Vec4Array> tangents;
+    osg::ref_ptr<osg::Vec4Array> colors;
+    std::array<osg::ref_ptr<osg::Vec2Array>, render::maximumUvSets> uvs;
+    osg::ref_ptr<osg::Vec4ubArray> edgeCoordinates;
+};
+
+/// What one draw call needs.
+struct DrawData {
+    VertexArrays vertices;
+    osg::ref_ptr<osg::PrimitiveSet> elements;
+
+    void forEachGLObject(const render::ObjectVisitor& visit) const;
+};
+
+/// One primitive as its file has it. Indices are in range, and positions are finite.
+struct Primitive {
+    DrawData geometry;
+    osg::ref_ptr<Material> material;
+    bool hasTranslucentColors = false;
+    std::vector<std::uint32_t> quads;        ///< four indices each; they cover the same surface as the triangles
+    std::vector<std::uint32_t> outlinePairs; ///< two indices each
+
+    bool hasFaces() const { return elements().getMode() >= GL_TRIANGLES; }
+    const osg::PrimitiveSet& elements() const { return *geometry.elements; }
+    mesh::Positions positions() const;
+
+    /// Three indices a triangle, whether the file has a list, a strip or a fan.
+    std::vector<std::uint32_t> triangles() const;
+    std::size_t triangleCount() const;
+};
+
+} // namespace osgTessera::scene

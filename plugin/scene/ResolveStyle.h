@@ -1,0 +1,13 @@
+#pragma once
+
+#include "scene/Mesh.h"
+
+#include <osgTessera/Settings.h>
+
+namespace osgTessera::scene {
+
+/// How a primitive is drawn under these settings. Settings that do not bear on it are left at zero, so that state sets
+/// are shared as widely as they can be.
+render::Style resolveStyle(const Mesh& mesh, std::size_t primitive, const Settings& settings, bool isMirrored);
+
+} // namespace osgTessera::scene

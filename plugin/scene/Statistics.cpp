@@ -1,0 +1,64 @@
+#include <osgTessera/Statistics.h>
+
+#include "scene/PrimitiveDrawable.h"
+
+#include <osg/NodeVisitor>
+
+#include <algorithm>
+#include <unordered_set>
+
+namespace osgTessera {
+namespace {
+
+class Counter : public osg::NodeVisitor {
+public:
+    Counter() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) {}
+
+    using osg::NodeVisitor::apply;
+    void apply(osg::Drawable& any) override {
+        const auto* drawable = dynamic_cast<const scene::PrimitiveDrawable*>(&any);
+        if (!drawable || !drawable->mesh())
+            return;
+        const scene::Mesh& mesh = *drawable->mesh();
+        const scene::Primitive& primitive = mesh.primitives()[drawable->primitiveIndex()];
+        statistics.primitives += 1;
+        statistics.vertices += primitive.positions().size();
+        statistics.triangles += primitive.triangleCount();
+        statistics.quads += primitive.quads.size() / 4;
+        if (!primitive.outlinePairs.empty())
+            statistics.outlineEdges += mesh.outlined(drawable->primitiveIndex()).edgeCount;
+        statistics.meshes += isNew(&mesh) ? 1 : 0;
+        if (isNew(primitive.material.get()))
+            count(*primitive.material);
+    }
+
+    Statistics statistics;
+
+private:
+    bool isNew(const void* object) { return _seen.insert(object).second; }
+
+    void count(const scene::Material& material) {
+        statistics.materials += 1;
+        statistics.packedMaterials += material.isPacked() ? 1 : 0;
+        material.forEachTexture([this](const scene::Texture& texture) {
+            for (const osg::ref_ptr<scene::ImageSource>& source : texture.sources()) {
+                if (isNew(source.get())) {
+                    statistics.images += 1;
+                    statistics.decodedImages += source->isDecoded() ? 1 : 0;
+                }
+            }
+        });
+    }
+
+    std::unordered_set<const void*> _seen;
+};
+
+} // namespace
+
+Statistics collectStatistics(osg::Node& subgraph) {
+    Counter counter;
+    subgraph.accept(counter);
+    return counter.statistics;
+}
+
+} // namespace osgTessera

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "scene/ImageSource.h"
+
+#include <osg/Texture2D>
+
+namespace osgTessera::scene {
+
+struct Sampler {
+    osg::Texture::FilterMode minFilter = osg::Texture::LINEAR_MIPMAP_LINEAR;
+    osg::Texture::FilterMode magFilter = osg::Texture::LINEAR;
+    osg::Texture::WrapMode wrapS = osg::Texture::REPEAT;
+    osg::Texture::WrapMode wrapT = osg::Texture::REPEAT;
+
+    auto operator<=>(const Sampler&) const = default;
+};
+
+/// A sampled image that materials share. It becomes an osg::Texture2D when it is first drawn.
+class Texture : public osg::Referenced {
+public:
+    /// `sources` are in order of preference: the first that decodes is used. Colour is `isSrgb`; data is not.
+    Texture(std::vector<osg::ref_ptr<ImageSource>> sources, const Sampler& sampler, bool isSrgb);
+
+    const std::vector<osg::ref_ptr<ImageSource>>& sources() const { return _sources; }
+
+    /// Null if no source decodes. Safe on any thread.
+    osg::Texture2D* resolve(const ImageSource::Warn& warn);
+    osg::Texture2D* resolved() const { return _texture.get(); }
+
+    /// After resolve(): how the GPU holds it, if compressed.
+    std::optional<image::BlockFormat> blockFormat() const { return _blockFormat; }
+
+private:
+    void create(const osg::ref_ptr<ImageSource>& source);
+
+    std::vector<osg::ref_ptr<ImageSource>> _sources;
+    Sampler _sampler;
+    bool _isSrgb;
+    std::once_flag _once;
+    osg::ref_ptr<osg::Texture2D> _texture;
+    std::optional<image::BlockFormat> _blockFormat;
+};
+
+} // namespace osgTessera::scene

@@ -1,0 +1,92 @@
+// The BRDF of the glTF 2.0 specification (appendix B), with KHR_materials_specular and KHR_materials_sheen.
+// Each lobe is multiplied by pi, so that a white surface facing a light reflects the light's colour.
+
+struct Surface {
+    vec3 normal;
+    vec3 view; // towards the eye
+    vec3 baseColor;
+    float metallic;
+    float roughness;
+    vec3 dielectricF0; // before specularWeight
+    float specularWeight;
+    vec3 sheenColor;
+    float sheenRoughness;
+};
+
+float greatest(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+float schlickWeight(float cosine) {
+    float x = 1.0 - cosine;
+    return x * x * x * x * x;
+}
+
+// The GGX distribution times the height-correlated Smith visibility.
+float ggxLobe(float alpha, float normalHalf, float normalLight, float normalView) {
+    float a2 = alpha * alpha;
+    float d = normalHalf * normalHalf * (a2 - 1.0) + 1.0;
+    float v = normalLight * sqrt(mix(normalView * normalView, 1.0, a2)) +
+              normalView * sqrt(mix(normalLight * normalLight, 1.0, a2));
+    return 0.5 * a2 / (d * d * v);
+}
+
+// What the GGX lobe reflects of uniform light is F0 x + F90 y. The fit is from Karis, "Physically based shading on
+// mobile" (2014).
+vec2 ggxAlbedo(float roughness, float normalView) {
+    float gloss = 1.0 - roughness;
+    float edge = min(gloss * gloss, exp2(-9.28 * normalView)) * gloss + 0.0425 - 0.0275 * roughness;
+    return vec2(1.04 - 0.572 * roughness - 1.04 * edge, 0.022 * roughness - 0.04 + 1.04 * edge);
+}
+
+// The "Charlie" distribution times Ashikhmin's visibility.
+float sheenLobe(float roughness, float normalHalf, float normalLight, float normalView) {
+    float power = 1.0 / (roughness * roughness);
+    float sine2 = max(1.0 - normalHalf * normalHalf, 1e-6);
+    return (2.0 + power) * pow(sine2, 0.5 * power) / (8.0 * (normalLight + normalView - normalLight * normalView));
+}
+
+// A least-squares fit to the integral of sheenLobe.
+float sheenAlbedo(float roughness, float normalView) {
+    float grazing = -0.005 - 1.100 * roughness + 0.187 / roughness;
+    float falloff = -1.013 - 1.694 / roughness + 0.901 * roughness - 0.059 * normalView;
+    return min(exp2(grazing + falloff * normalView), 1.0);
+}
+
+// The share of a light's colour that reaches the eye.
+vec3 reflectLight(Surface surface, vec3 toLight) {
+    vec3 halfway = unitOrZero(toLight + surface.view);
+    float normalLight = clamp(dot(surface.normal, toLight), 0.0, 1.0);
+    float normalView = clamp(dot(surface.normal, surface.view), 1e-4, 1.0);
+    float normalHalf = clamp(dot(surface.normal, halfway), 0.0, 1.0);
+    float weight = schlickWeight(clamp(dot(surface.view, halfway), 0.0, 1.0));
+
+    float lobe = ggxLobe(surface.roughness * surface.roughness, normalHalf, normalLight, normalView);
+    vec3 fresnel = surface.specularWeight * mix(surface.dielectricF0, vec3(1.0), weight);
+    vec3 dielectric = (1.0 - greatest(fresnel)) * surface.baseColor + fresnel * lobe;
+    vec3 metal = mix(surface.baseColor, vec3(1.0), weight) * lobe;
+    vec3 color = mix(dielectric, metal, surface.metallic);
+#ifdef SHEEN
+    color = color * (1.0 - greatest(surface.sheenColor) * sheenAlbedo(surface.sheenRoughness, normalView)) +
+            surface.sheenColor * sheenLobe(surface.sheenRoughness, normalHalf, normalLight, normalView);
+#endif
+    return color * normalLight;
+}
+
+// `blurred` is the light around the mirror direction, and `diffuse` the cosine-weighted mean around the normal.
+vec3 reflectSurroundings(Surface surface, vec3 blurred, vec3 diffuse) {
+    float normalView = clamp(dot(surface.normal, surface.view), 0.0, 1.0);
+    vec2 albedo = ggxAlbedo(surface.roughness, normalView);
+    vec3 coat = surface.specularWeight * max(surface.dielectricF0 * albedo.x + albedo.y, 0.0);
+    vec3 dielectric = (1.0 - greatest(coat)) * surface.baseColor * diffuse + coat * blurred;
+    // Light that bounces more than once between a rough metal's facets comes out diffuse (Fdez-Aguera 2019).
+    vec3 once = max(surface.baseColor * albedo.x + albedo.y, 0.0);
+    vec3 again = (1.0 - albedo.x - albedo.y) * mix(surface.baseColor, vec3(1.0), 1.0 / 21.0);
+    vec3 metal = once * (blurred + diffuse * again / (1.0 - again));
+    vec3 color = mix(dielectric, metal, surface.metallic);
+#ifdef SHEEN
+    float sheen = sheenAlbedo(surface.sheenRoughness, normalView);
+    color = color * (1.0 - greatest(surface.sheenColor) * sheen) + surface.sheenColor * sheen * diffuse;
+#endif
+    return color;
+}

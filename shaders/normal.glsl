@@ -1,0 +1,70 @@
+// The shading normal, in eye space.
+
+// The normal of the face itself, on the side that is seen.
+vec3 seenNormal(vec3 view) {
+    vec3 normal = unitOrZero(cross(unitOrZero(dFdx(inputs.position)), unitOrZero(dFdy(inputs.position))));
+    return dot(normal, view) < 0.0 ? -normal : normal;
+}
+
+// 1 if the front of the face is seen, and -1 if its back.
+float facing(vec3 seen) {
+#if defined(DOUBLE_SIDED) && CORNERS == 0
+    return gl_FrontFacing ? 1.0 : -1.0;
+#elif defined(DOUBLE_SIDED) && defined(NORMALS)
+    // llvmpipe (Mesa 22 to 26) overruns its heap if patches drawn as lines read gl_FrontFacing, and any host can ask
+    // for lines: osgviewer does at the W key.
+    return dot(seen, inputs.normal) < 0.0 ? -1.0 : 1.0;
+#else
+    return 1.0;
+#endif
+}
+
+// The vertices' unit normal, or the face's where they have none.
+vec3 smoothNormal(vec3 face) {
+#ifdef NORMALS
+    float squared = dot(inputs.normal, inputs.normal);
+    return squared > 1e-12 ? inputs.normal * inversesqrt(squared) : face;
+#else
+    return face;
+#endif
+}
+
+#ifdef NORMAL_MAP
+vec3 decodeNormal(vec2 texel) {
+#ifdef NORMAL_MAP_SIGNED
+    vec2 xy = texel;
+#else
+    vec2 xy = 2.0 * texel - 1.0;
+#endif
+    // Microsoft's packer writes (1, 1), which no unit vector has, where the material had no normal map.
+    float squared = dot(xy, xy);
+    return squared > 1.8 ? vec3(0.0, 0.0, 1.0) : vec3(xy, sqrt(max(1.0 - squared, 0.0)));
+}
+
+vec3 decodeNormal(vec3 texel) {
+#ifdef NORMAL_MAP_XY
+    return decodeNormal(texel.xy);
+#else
+    return 2.0 * texel - 1.0;
+#endif
+}
+
+vec3 perturbNormal(vec3 normal, vec3 mapped, vec2 uv) {
+#ifdef TANGENTS
+    vec3 tangent = inputs.tangent.xyz;
+    float handedness = inputs.tangent.w < 0.0 ? -1.0 : 1.0;
+#else
+    // Solve for the directions in which u and v grow. The map's +Y is up in the image, where v shrinks.
+    vec3 dx = dFdx(inputs.position);
+    vec3 dy = dFdy(inputs.position);
+    vec2 uvX = dFdx(uv);
+    vec2 uvY = dFdy(uv);
+    float orientation = uvX.x * uvY.y - uvY.x * uvX.y < 0.0 ? -1.0 : 1.0;
+    vec3 tangent = orientation * (dx * uvY.y - dy * uvX.y);
+    float handedness = dot(cross(dx, dy), normal) * orientation > 0.0 ? -1.0 : 1.0;
+#endif
+    tangent = unitOrZero(tangent - dot(tangent, normal) * normal);
+    mapped.xy *= tessera_surface.z;
+    return unitOrZero(mat3(tangent, handedness * cross(normal, tangent), normal) * mapped);
+}
+#endif
