@@ -1,0 +1,34 @@
+find_package(glm REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(PNG REQUIRED)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
+
+# Models and images made in code, for the tests, the benchmarks and the showcase.
+add_library(fixtures STATIC support/GltfBuilder.cpp support/ImageFiles.cpp support/Shapes.cpp)
+target_include_directories(fixtures PUBLIC .)
+target_link_libraries(fixtures PUBLIC glm::glm nlohmann_json::nlohmann_json PNG::PNG PRIVATE PkgConfig::turbojpeg)
+
+add_executable(make-showcase showcase/Lettering.cpp showcase/MakeShowcase.cpp)
+target_link_libraries(make-showcase PRIVATE fixtures)
+
+find_package(GTest REQUIRED)
+include(GoogleTest)
+set(prefix ${PROJECT_BINARY_DIR}/prefix)
+file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
+add_executable(tessera-tests ${testSources} programs/Programs.cpp support/Harness.cpp support/Picture.cpp)
+target_link_libraries(tessera-tests PRIVATE fixtures osgTessera osgTesseraInternals tesseraOffscreen GTest::gmock_main)
+target_compile_definitions(tessera-tests PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}" TESSERA_PREFIX="${prefix}"
+                                                 TESSERA_LIBRARIES="${prefix}/${CMAKE_INSTALL_LIBDIR}")
+# Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
+set_source_files_properties(${testSources} PROPERTIES COMPILE_OPTIONS -O0)
+
+# The tests of the programs and the plugin use them as they are installed.
+add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
+set_tests_properties(Install PROPERTIES FIXTURES_SETUP installed)
+gtest_discover_tests(tessera-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES FIXTURES_REQUIRED installed TIMEOUT 600)
+
+# The baseline is the system's prebuilt tinygltf, with its own JSON parser and image decoder.
+find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
+add_executable(tessera-bench bench/FrameBench.cpp bench/LoadBench.cpp bench/LoadInputs.cpp bench/Main.cpp)
+target_compile_definitions(tessera-bench PRIVATE TESSERA_BENCH_INPUTS="${CMAKE_CURRENT_BINARY_DIR}/bench-inputs")
+target_link_libraries(tessera-bench PRIVATE fixtures osgTessera tesseraOffscreen fmt::fmt ${TINYGLTF_LIBRARY})

@@ -1,0 +1,29 @@
+#include "bench/Bench.h"
+
+#include <iostream>
+
+int main(int argc, char** argv) try {
+    const std::vector<std::string> words(argv + 1, argv + argc);
+    if (words.size() == 3 && words[0] == "--once") {
+        bench::timeOneLoad(words[1], words[2]);
+        return 0;
+    }
+    const std::vector<std::pair<std::string, std::function<void()>>> parts{
+        {"load", [] { bench::benchLoading(bench::loadInputs(TESSERA_BENCH_INPUTS)); }},
+        {"outlines", bench::benchOutlines},
+        {"tessellation", bench::benchTessellation}};
+    bool hasRun = false;
+    for (const auto& [name, run] : parts) {
+        if (words.empty() || std::ranges::count(words, name) > 0) {
+            run();
+            std::cout << std::endl;
+            hasRun = true;
+        }
+    }
+    if (!hasRun)
+        throw std::invalid_argument("usage: tessera-bench [load] [outlines] [tessellation]");
+    return 0;
+} catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    return 1;
+}
