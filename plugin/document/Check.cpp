@@ -56,8 +56,8 @@ public:
             return checkArray(value, rule, path);
         case Rule::Kind::Map:
             expect(value.IsObject(), "an object", value, path);
-            for (auto& member : value.GetObject())
-                check(member.value, rule.children.front(), {&path, textOf(member.name)});
+            for (auto member = value.MemberBegin(); member < value.MemberEnd(); ++member)
+                check(member->value, rule.children.front(), {&path, textOf(member->name)});
             return;
         case Rule::Kind::Object:
             return checkObject(value, rule, path);
@@ -134,7 +134,7 @@ private:
     void checkObject(Json& value, const Rule& rule, const Path& path) const {
         expect(value.IsObject(), "an object", value, path);
         std::uint64_t present = 0;
-        for (auto member = value.MemberBegin(); member != value.MemberEnd();) {
+        for (auto member = value.MemberBegin(); member < value.MemberEnd();) {
             const auto child = std::ranges::find(rule.children, textOf(member->name), &Rule::name);
             if (child == rule.children.end()) {
                 ++member;

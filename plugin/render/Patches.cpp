@@ -72,9 +72,9 @@ glm::vec3 SurfaceVertices::texel(std::size_t index) const {
     return {value.x(), value.y(), value.z()};
 }
 
-Patches::Patches(osg::ref_ptr<const SurfaceVertices> vertices, const mesh::FaceList& faces,
+Patches::Patches(const osg::ref_ptr<const SurfaceVertices>& vertices, const mesh::FaceList& faces,
                  std::span<const mesh::EdgeSides> sides, std::span<const PatchOutline> outlines)
-    : _vertices(std::move(vertices)), _corners(faces.corners), _count(faces.indices.size() / faces.corners),
+    : _vertices(vertices), _corners(faces.corners), _count(faces.indices.size() / faces.corners),
       _texelsPerPatch(_corners + (outlines.empty() ? 0 : 1)),
       _elements(new osg::DrawElementsUInt(GL_PATCHES, faces.indices.begin(), faces.indices.end())) {
     _elements->setElementBufferObject(new osg::ElementBufferObject);

@@ -34,7 +34,7 @@ using PatchOutline = std::array<std::uint32_t, 4>;
 class Patches {
 public:
     /// `outlines` has one record a face, or none.
-    Patches(osg::ref_ptr<const SurfaceVertices> vertices, const mesh::FaceList& faces,
+    Patches(const osg::ref_ptr<const SurfaceVertices>& vertices, const mesh::FaceList& faces,
             std::span<const mesh::EdgeSides> sides, std::span<const PatchOutline> outlines);
 
     /// GL_PATCHES, with three or four indices each.

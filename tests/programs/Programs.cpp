@@ -8,7 +8,7 @@ namespace fixtures {
 
 Outcome run(const std::vector<std::string>& words) {
     const char* path = std::getenv("PATH");
-    std::vector<std::string> command{"env", "-u", "DISPLAY", "OSG_LIBRARY_PATH=" TESSERA_LIBRARIES,
+    std::vector<std::string> command{"env", "-u", "DISPLAY", std::string("OSG_LIBRARY_PATH=") + TESSERA_LIBRARIES,
                                      std::string("PATH=" TESSERA_PREFIX "/bin:") + (path ? path : "")};
     command.insert(command.end(), words.begin(), words.end());
     std::vector<char*> arguments(command.size() + 1);

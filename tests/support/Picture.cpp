@@ -27,7 +27,7 @@ public:
 
 } // namespace
 
-Picture::Picture(osg::ref_ptr<osg::Image> image) : _image(std::move(image)) {
+Picture::Picture(const osg::ref_ptr<osg::Image>& image) : _image(image) {
     if (!_image)
         throw std::runtime_error("there is no picture");
 }

@@ -16,7 +16,7 @@ inline constexpr Color background(255, 0, 255);
 /// RGB pixels, with row 0 at the top.
 class Picture {
 public:
-    explicit Picture(osg::ref_ptr<osg::Image> image);
+    explicit Picture(const osg::ref_ptr<osg::Image>& image);
 
     int width() const { return _image->s(); }
     int height() const { return _image->t(); }
