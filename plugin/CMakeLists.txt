@@ -1,4 +1,5 @@
 find_package(glm REQUIRED)
+find_package(meshoptimizer REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg)
@@ -19,7 +20,7 @@ add_library(osgTesseraInternals INTERFACE)
 target_include_directories(osgTesseraInternals INTERFACE . ${shaderFolder})
 target_include_directories(osgTesseraInternals SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR})
 target_compile_definitions(osgTesseraInternals INTERFACE
-    TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
+    GL_GLEXT_PROTOTYPES TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 target_link_libraries(osgTesseraInternals INTERFACE fmt::fmt glm::glm OpenGL::GL PkgConfig::osgUtil)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -27,7 +28,8 @@ add_library(osgTessera SHARED ${sources} ShaderFiles.cpp)
 add_library(osgTessera::osgTessera ALIAS osgTessera)
 target_include_directories(osgTessera PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(osgTessera PUBLIC cxx_std_20)
-target_link_libraries(osgTessera PUBLIC PkgConfig::osg PRIVATE osgTesseraInternals PkgConfig::codecs PNG::PNG TBB::tbb)
+target_link_libraries(osgTessera PUBLIC PkgConfig::osg PRIVATE
+    osgTesseraInternals meshoptimizer::meshoptimizer PkgConfig::codecs PNG::PNG TBB::tbb)
 # nodelete: OSG closes its plugins at exit, while nodes and worker threads may still use this code.
 target_link_options(osgTessera PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
                                        LINKER:-z,nodelete LINKER:-Bsymbolic-functions)

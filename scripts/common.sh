@@ -7,7 +7,8 @@ readonly root build=$root/build prefix=$root/build/prefix
 
 readonly -a product_packages=(
     ccache cmake g++ ninja-build pkgconf
-    libcli11-dev libdeflate-dev libegl-dev libfmt-dev libgl-dev libglm-dev libopenscenegraph-dev libpng-dev
+    libcli11-dev libdeflate-dev libegl-dev libfmt-dev libgl-dev libglm-dev libmeshoptimizer-dev
+    libopenscenegraph-dev libpng-dev
     libtbb-dev libtinygltf-dev libturbojpeg0-dev nlohmann-json3-dev rapidjson-dev
     libegl-mesa0 libgl1-mesa-dri openscenegraph
 )

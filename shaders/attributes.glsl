@@ -1,8 +1,8 @@
-// The members of the block that carries a vertex from stage to stage: in the mesh's space until it is projected, and in
-// eye space after.
-vec3 position;
+// The members of the block that reaches the fragment shader, in eye space. All have four components, because Mesa 26
+// crashes when it packs smaller outputs of a mesh shader together.
+vec4 position; // w: the tag that views.glsl colours by
 #ifdef NORMALS
-vec3 normal;
+vec4 normal; // w: the length of a unit of height
 #endif
 #ifdef TANGENTS
 vec4 tangent;
@@ -10,6 +10,10 @@ vec4 tangent;
 #ifdef COLORS
 vec4 color;
 #endif
-#if UV_SETS > 0
-vec2 uv[UV_SETS];
+#ifdef OUTLINE
+vec4 edges;
 #endif
+#ifdef OUTLINE_DIAGONALS
+vec4 diagonals;
+#endif
+UV_MEMBERS

@@ -13,8 +13,14 @@ struct Surface {
     float sheenRoughness;
 };
 
-float greatest(vec3 v) {
-    return max(v.x, max(v.y, v.z));
+vec3 byMetalness(Surface surface, vec3 dielectric, vec3 metal) {
+#if defined(DIELECTRIC)
+    return dielectric;
+#elif defined(METAL)
+    return metal;
+#else
+    return mix(dielectric, metal, surface.metallic);
+#endif
 }
 
 float schlickWeight(float cosine) {
@@ -65,7 +71,7 @@ vec3 reflectLight(Surface surface, vec3 toLight) {
     vec3 fresnel = surface.specularWeight * mix(surface.dielectricF0, vec3(1.0), weight);
     vec3 dielectric = (1.0 - greatest(fresnel)) * surface.baseColor + fresnel * lobe;
     vec3 metal = mix(surface.baseColor, vec3(1.0), weight) * lobe;
-    vec3 color = mix(dielectric, metal, surface.metallic);
+    vec3 color = byMetalness(surface, dielectric, metal);
 #ifdef SHEEN
     color = color * (1.0 - greatest(surface.sheenColor) * sheenAlbedo(surface.sheenRoughness, normalView)) +
             surface.sheenColor * sheenLobe(surface.sheenRoughness, normalHalf, normalLight, normalView);
@@ -83,7 +89,7 @@ vec3 reflectSurroundings(Surface surface, vec3 blurred, vec3 diffuse) {
     vec3 once = max(surface.baseColor * albedo.x + albedo.y, 0.0);
     vec3 again = (1.0 - albedo.x - albedo.y) * mix(surface.baseColor, vec3(1.0), 1.0 / 21.0);
     vec3 metal = once * (blurred + diffuse * again / (1.0 - again));
-    vec3 color = mix(dielectric, metal, surface.metallic);
+    vec3 color = byMetalness(surface, dielectric, metal);
 #ifdef SHEEN
     float sheen = sheenAlbedo(surface.sheenRoughness, normalView);
     color = color * (1.0 - greatest(surface.sheenColor) * sheen) + surface.sheenColor * sheen * diffuse;

@@ -1,42 +1,36 @@
-// Projects a plain mesh's vertices, or hands a patch's corners on as they are.
+// Projects vertex arrays: a drawable's own, or those that tessellation made.
 
 #include "common.glsl"
 
-out Vertex {
+out Attributes {
 #include "attributes.glsl"
 } outputs;
 
-#ifdef TANGENTS
-in vec4 tessera_tangent;
-#endif
+invariant gl_Position;
 
-#if CORNERS == 0
-#include "project.glsl"
-#ifdef OUTLINE
+in vec4 tessera_tangent;
 in vec4 tessera_edges;
-out vec4 edges;
-#endif
-#else
-#define emitPosition(value) outputs.position = value
-#define emitNormal(value) outputs.normal = unitOrZero(value)
-#define emitTangent(value) outputs.tangent = value
-#endif
+in vec4 tessera_marks;
+
+#define VERTEX_PARAMETERS
+#define IN_POSITION gl_Vertex.xyz
+#define IN_NORMAL gl_Normal
+#define IN_TANGENT tessera_tangent
+#define IN_COLOR gl_Color
+#define IN_UV(set) IN_UV##set
+#define IN_UV0 gl_MultiTexCoord0.xy
+#define IN_UV1 gl_MultiTexCoord1.xy
+#define IN_UV2 gl_MultiTexCoord2.xy
+#define IN_UV3 gl_MultiTexCoord3.xy
+#define IN_UV4 gl_MultiTexCoord4.xy
+#define IN_EDGES tessera_edges
+#define IN_MARKS tessera_marks
+#define IN_TAG tessera_marks.z
+#define OUT outputs
+#define OUT_POSITION gl_Position
+
+#include "project.glsl"
 
 void main() {
-    emitPosition(gl_Vertex.xyz);
-#ifdef NORMALS
-    emitNormal(gl_Normal);
-#endif
-#ifdef TANGENTS
-    emitTangent(tessera_tangent);
-#endif
-#ifdef COLORS
-    outputs.color = gl_Color;
-#endif
-#if UV_SETS > 0
-    outputs.uv = UV_INPUTS;
-#endif
-#if CORNERS == 0 && defined(OUTLINE)
-    edges = tessera_edges;
-#endif
+    emitVertex();
 }

@@ -3,11 +3,6 @@
 uniform vec4 tessera_outlineColor; // sRGB
 uniform float tessera_outlineWidth;
 
-in vec4 edges;
-#if CORNERS == 4
-in vec2 diagonals;
-#endif
-
 // The distance in pixels to the nearest line on which a coordinate is zero.
 float distanceToEdges(vec4 coordinates) {
     // Over w, a coordinate is linear on screen, so its gradient gives the exact distance at any slant.
@@ -21,9 +16,9 @@ float distanceToEdges(vec4 coordinates) {
 
 // How much of this pixel the outline hides.
 float outlineOpacity() {
-    float distance = distanceToEdges(edges);
-#if CORNERS == 4
-    distance = min(distance, distanceToEdges(diagonals.xyxy));
+    float distance = distanceToEdges(inputs.edges);
+#ifdef OUTLINE_DIAGONALS
+    distance = min(distance, distanceToEdges(inputs.diagonals.xyxy));
 #endif
     // The overlap of the line and a box one pixel wide.
     float coverage = clamp(0.5 * tessera_outlineWidth + 0.5 - distance, 0.0, min(tessera_outlineWidth, 1.0));

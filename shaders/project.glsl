@@ -1,22 +1,41 @@
-// The last step of every vertex: into eye space and clip space. The including stage declares `outputs`.
+// The last step of every vertex in every pipeline. The including stage says where attributes come from (the IN_
+// macros, which may name `vertex`) and where they go (OUT and OUT_POSITION).
 
-invariant gl_Position;
+#ifndef MODEL_VIEW
+#define MODEL_VIEW gl_ModelViewMatrix
+#define MODEL_VIEW_PROJECTION gl_ModelViewProjectionMatrix
+#define NORMAL_MATRIX gl_NormalMatrix
+#endif
 
-void emitPosition(vec3 position) {
-    outputs.position = (gl_ModelViewMatrix * vec4(position, 1.0)).xyz;
-    gl_Position = gl_ModelViewProjectionMatrix * vec4(position, 1.0);
-}
-
+void emitVertex(VERTEX_PARAMETERS) {
+    PRECISE vec4 clip = MODEL_VIEW_PROJECTION * vec4(IN_POSITION, 1.0);
+    OUT_POSITION = clip;
+    float viewTag = 0.0;
+#ifdef VIEW_TAG
+    viewTag = IN_TAG;
+#endif
+    OUT.position = vec4((MODEL_VIEW * vec4(IN_POSITION, 1.0)).xyz, viewTag);
 #ifdef NORMALS
-void emitNormal(vec3 normal) {
-    outputs.normal = unitOrZero(gl_NormalMatrix * normal);
-}
+    vec3 normal = NORMAL_MATRIX * IN_NORMAL;
+    float heightScale = 0.0;
+#ifdef SLOPE_MAP
+    heightScale = length(IN_NORMAL) / max(length(normal), 1e-20);
 #endif
-
+    OUT.normal = vec4(unitOrZero(normal), heightScale);
+#endif
 #ifdef TANGENTS
-void emitTangent(vec4 tangent) {
     // The bitangent is a cross product, which a mirror turns over.
-    mat3 linear = mat3(gl_ModelViewMatrix);
-    outputs.tangent = vec4(unitOrZero(linear * tangent.xyz), determinant(linear) < 0.0 ? -tangent.w : tangent.w);
-}
+    mat3 linear = mat3(MODEL_VIEW);
+    OUT.tangent = vec4(unitOrZero(linear * IN_TANGENT.xyz), determinant(linear) < 0.0 ? -IN_TANGENT.w : IN_TANGENT.w);
 #endif
+#ifdef COLORS
+    OUT.color = IN_COLOR;
+#endif
+    PASS_UVS
+#ifdef OUTLINE
+    OUT.edges = IN_EDGES;
+#endif
+#ifdef OUTLINE_DIAGONALS
+    OUT.diagonals = IN_MARKS;
+#endif
+}

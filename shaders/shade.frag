@@ -2,7 +2,7 @@
 
 #include "common.glsl"
 
-in Vertex {
+in Attributes {
 #include "attributes.glsl"
 } inputs;
 
@@ -20,9 +20,13 @@ MAP_UNIFORMS
 #include "outline.glsl"
 #endif
 
-#ifdef LIT
-#include "lighting.glsl"
 #include "normal.glsl"
+#include "views.glsl"
+
+#if defined(CLASSIC)
+#include "classic.glsl"
+#elif defined(LIT)
+#include "lighting.glsl"
 
 // Below these, a highlight is narrower than a pixel, or than a float can tell.
 const float leastRoughness = 0.05;
@@ -52,18 +56,23 @@ void main() {
     color *= inputs.color;
 #endif
 
-#ifdef LIT
-    Surface surface;
     bool isOrthographic = gl_ProjectionMatrix[2][3] == 0.0;
-    surface.view = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(-inputs.position);
-    vec3 seen = seenNormal(surface.view);
+    vec3 view = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(-inputs.position.xyz);
+    vec3 seen = seenNormal(view);
     float side = facing(seen);
-    surface.normal = smoothNormal(side * seen);
-#ifdef NORMAL_MAP
-    surface.normal = perturbNormal(surface.normal, decodeNormal(NORMAL_MAP), NORMAL_MAP_UV);
+    vec3 normal = smoothNormal(side * seen, view);
+#ifdef SLOPE_MAP
+    normal = displaceNormal(normal, SLOPE_MAP, SLOPE_MAP_UV);
 #endif
-    surface.normal *= side;
+#ifdef NORMAL_MAP
+    normal = perturbNormal(normal, decodeNormal(NORMAL_MAP), NORMAL_MAP_UV);
+#endif
+    normal *= side;
 
+#if defined(LIT) && !defined(CLASSIC)
+    Surface surface;
+    surface.view = view;
+    surface.normal = normal;
     surface.baseColor = color.rgb;
     surface.metallic = tessera_surface.x;
     surface.roughness = tessera_surface.y;
@@ -97,7 +106,7 @@ void main() {
     surface.roughness = clamp(surface.roughness, leastRoughness, 1.0);
     surface.dielectricF0 = min(surface.dielectricF0, 1.0);
     surface.sheenRoughness = clamp(surface.sheenRoughness, leastSheenRoughness, 1.0);
-    color.rgb = compressHighlights(shade(surface, inputs.position, occlusion), 0.8);
+    color.rgb = compressHighlights(shade(surface, inputs.position.xyz, occlusion), 0.8);
 #endif
 
 #ifdef EMISSIVE
@@ -109,6 +118,15 @@ void main() {
 #endif
 
     fragmentColor = vec4(encodeSrgb(color.rgb), 1.0);
+#ifdef CLASSIC
+    fragmentColor = shadeClassic(inputs.position.xyz, normal);
+#ifdef BASE_COLOR_MAP
+    fragmentColor *= BASE_COLOR_MAP;
+#endif
+#endif
+#ifdef VIEW
+    fragmentColor.rgb = viewColor(normal, view);
+#endif
 #ifdef ALPHA_BLEND
     fragmentColor.a = color.a;
 #endif

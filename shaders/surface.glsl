@@ -1,206 +1,73 @@
-// The curved surface, and how finely it must be divided. This file is both GLSL and C++ (through GLM).
-// Whoever includes it includes vector.glsl first, and defines PURE, which precedes a function, and PRECISE.
+// The surface, defined once: every pipeline includes this as GLSL, and plugin/surface/Evaluator.h includes it as C++.
+// Whoever includes it has included curves.glsl and rule.glsl, and supplies what tables.glsl does.
 //
-// Triangles: Vlachos, Peters, Boyd and Mitchell, "Curved PN triangles" (2001).
-// Quads: the same edges, as in Peters, "PN-quads" (2008), around a Coons interior, which keeps a cylinder's side straight.
-//
-// The edge rule: all that touches an edge is computed from data that its faces share, in expressions that give the
-// same bits from either end. That is what keeps the surface closed.
+// The edge rule: an edge's curve, displacement and level come only from data that its faces share, in expressions
+// that give the same bits from either end. That is what keeps the surface closed.
 
-const float highestLevel = 64.0f;
+// The face in hand. A triangle's corners are at (0,0), (1,0) and (0,1), and its fourth side is unused.
+Curve sides[4];
+Relief reliefs[4];
+int faceFlags;
 
-// A cubic Bezier curve. A face's edges run from each corner to the next.
-struct Curve {
-    vec3 p0, p1, p2, p3;
-};
+PURE vec4 cornerWeights(vec2 at) {
+    PRECISE float first = (1.0f - at.x) - at.y;
+    return corners == 4 ? quadWeights(at) : vec4(first, at.x, at.y, 0.0f);
+}
 
-struct Box {
-    vec3 low, high;
-};
+PURE vec3 patchPoint(Curve a, Curve b, Curve c, Curve d, vec2 at) {
+    return corners == 4 ? quadPoint(a, b, c, d, at) : trianglePoint(a, b, c, vec3(cornerWeights(at)));
+}
 
-// Edges
+PURE bool bordersRegion(int side) {
+    return (faceFlags >> side & 1) != 0;
+}
 
-// The control point next to `from`, given the unit normals of the two sides there.
-PURE vec3 controlPoint(vec3 from, vec3 to, vec3 normalA, vec3 normalB, float curvature) {
-    PRECISE vec3 chord = to - from;
-    // A smooth edge leaves in the tangent plane.
-    PRECISE vec3 smoothTangent = chord - 0.5f * (dot(chord, normalA) * normalA + dot(chord, normalB) * normalB);
-    // A crease leaves along the line where the two tangent planes meet: a cube's edge stays straight, and a cylinder's
-    // rim goes round within its cap. That line means nothing if the planes are nearly one, or if it runs across the edge.
-    PRECISE vec3 meeting = cross(normalA, normalB);
-    PRECISE vec3 direction = unitOrZero(meeting);
-    PRECISE float crease = smoothstep(0.01f, 0.05f, length(meeting)) *
-                           smoothstep(0.25f, 0.45f, abs(dot(direction, unitOrZero(chord))));
-    PRECISE vec3 tangent = mix(smoothTangent, dot(chord, direction) * direction, crease);
-    // A face with no normals is flat, and so holds its edges straight.
-    float weight = dot(normalA, normalA) * dot(normalB, normalB) > 0.5f ? curvature : 0.0f;
-    PRECISE vec3 point = from + mix(chord, tangent, weight) / 3.0f;
+// An edge that stays one straight segment: at a region's border, or collapsed, as at a pole.
+PURE bool isFixed(int side) {
+    return bordersRegion(side) || sides[side].p0 == sides[side].p3;
+}
+
+#include "displacement.glsl"
+
+// A point's texels: position, normal and, where the mesh is displaced, direction.
+PURE vec3 pointPart(uint point, int part) {
+    return vec3(pointTexel(int(point) * (isDisplaced ? 3 : 2) + part));
+}
+
+// `ends` are the vertices that shape the edge: two at its start, and two at its end.
+PURE Curve loadCurve(uvec4 ends, int side) {
+    return edgeCurve(pointPart(ends.x, 0), pointPart(ends.x, 1), pointPart(ends.y, 1), pointPart(ends.z, 0),
+                     pointPart(ends.z, 1), pointPart(ends.w, 1), bordersRegion(side) ? 0.0f : rule.curvature);
+}
+
+PURE Curve loadDirection(uvec4 ends) {
+    return directionCurve(pointPart(ends.x, 2), pointPart(ends.z, 2),
+                          normalBulge(pointPart(ends.x, 1), pointPart(ends.z, 1)),
+                          normalBulge(pointPart(ends.y, 1), pointPart(ends.w, 1)));
+}
+
+PURE void loadSide(int face, int side, int slot) {
+    uvec4 ends = sideTexel(face * corners + side);
+    sides[slot] = loadCurve(ends, side);
+    if (isDisplaced)
+        reliefs[slot] = loadRelief(face * corners + side, loadDirection(ends));
+}
+
+PURE void loadFace(int face) {
+    faceFlags = regionFlags(face);
+    loadSide(face, 0, 0);
+    loadSide(face, 1, 1);
+    loadSide(face, 2, 2);
+    loadSide(face, corners - 1, 3);
+}
+
+PURE vec3 surfacePoint(vec2 at) {
+    PRECISE vec3 point = patchPoint(sides[0], sides[1], sides[2], sides[3], at);
+    if (hasHeights)
+        point += patchPoint(reliefs[0].direction, reliefs[1].direction, reliefs[2].direction, reliefs[3].direction, at) *
+                 (heightAt(at) * rule.displacementScale);
     return point;
 }
 
-PURE Curve makeCurve(vec3 p0, vec3 p1, vec3 p2, vec3 p3) {
-    Curve curve;
-    curve.p0 = p0;
-    curve.p1 = p1;
-    curve.p2 = p2;
-    curve.p3 = p3;
-    return curve;
-}
-
-PURE Curve edgeCurve(vec3 start, vec3 startA, vec3 startB, vec3 end, vec3 endA, vec3 endB, float curvature) {
-    return makeCurve(start, controlPoint(start, end, startA, startB, curvature),
-                     controlPoint(end, start, endA, endB, curvature), end);
-}
-
-// `s` and `t` weigh the start and the end, and add up to 1.
-PURE vec3 curvePoint(Curve curve, float s, float t) {
-    PRECISE float both = 3.0f * (s * t);
-    PRECISE vec3 point = (curve.p0 * (s * s * s) + curve.p3 * (t * t * t)) + (curve.p1 * (both * s) + curve.p2 * (both * t));
-    return point;
-}
-
-// The middle control normal: the mean of the two, mirrored in the plane across the edge, so that it can follow an
-// inflection.
-PURE vec3 edgeNormal(vec3 start, vec3 startNormal, vec3 end, vec3 endNormal, float curvature) {
-    vec3 along = unitOrZero(end - start);
-    vec3 sum = startNormal + endNormal;
-    return mix(0.5f * sum, unitOrZero(sum - 2.0f * dot(along, sum) * along), curvature);
-}
-
-// Triangles, at barycentric `w`: the weights of the corners where a, b and c start.
-
-PURE vec3 triangleCenter(Curve a, Curve b, Curve c) {
-    return (a.p1 + a.p2 + b.p1 + b.p2 + c.p1 + c.p2) / 4.0f - (a.p0 + b.p0 + c.p0) / 6.0f;
-}
-
-PURE vec3 trianglePoint(Curve a, Curve b, Curve c, vec3 w) {
-    // The three curves hold the cubic's edge terms, and each corner's term twice.
-    PRECISE vec3 onA = curvePoint(a, w.x, w.y);
-    PRECISE vec3 onB = curvePoint(b, w.y, w.z);
-    PRECISE vec3 onC = curvePoint(c, w.z, w.x);
-    vec3 cubes = w * w * w;
-    vec3 inside = onA + onB + onC - (a.p0 * cubes.x + b.p0 * cubes.y + c.p0 * cubes.z) +
-                  triangleCenter(a, b, c) * (6.0f * w.x * w.y * w.z);
-    return w.z == 0.0f ? onA : w.x == 0.0f ? onB : w.y == 0.0f ? onC : inside;
-}
-
-// `corner` and `middle` hold the normals at each edge's start and middle.
-PURE vec3 triangleNormal(mat3 corner, mat3 middle, vec3 w) {
-    return corner * (w * w) + middle * (2.0f * w * vec3(w.y, w.z, w.x));
-}
-
-// Quads, at `at` in the unit square: a runs along v = 0, b along u = 1, and c and d run back.
-
-PURE vec4 quadWeights(vec2 at) {
-    vec2 rest = 1.0f - at;
-    return vec4(rest.x * rest.y, at.x * rest.y, at.x * at.y, rest.x * at.y);
-}
-
-// Fills a square from its sides' values, in line with `at`, and from its corners'.
-PURE vec3 coons(mat4x3 side, mat4x3 corner, vec2 at) {
-    return side * vec4(1.0f - at.y, at.x, at.y, 1.0f - at.x) - corner * quadWeights(at);
-}
-
-PURE vec3 quadPoint(Curve a, Curve b, Curve c, Curve d, vec2 at) {
-    PRECISE vec2 rest = 1.0f - at;
-    PRECISE vec3 onA = curvePoint(a, rest.x, at.x);
-    PRECISE vec3 onB = curvePoint(b, rest.y, at.y);
-    PRECISE vec3 onC = curvePoint(c, at.x, rest.x);
-    PRECISE vec3 onD = curvePoint(d, at.y, rest.y);
-    vec3 inside = coons(mat4x3(onA, onB, onC, onD), mat4x3(a.p0, b.p0, c.p0, d.p0), at);
-    return at.y == 0.0f ? onA : at.x == 1.0f ? onB : at.y == 1.0f ? onC : at.x == 0.0f ? onD : inside;
-}
-
-PURE vec3 quadratic(vec3 start, vec3 middle, vec3 end, float t) {
-    return mix(mix(start, middle, t), mix(middle, end, t), t);
-}
-
-PURE vec3 quadNormal(mat4x3 corner, mat4x3 middle, vec2 at) {
-    return coons(mat4x3(quadratic(corner[0], middle[0], corner[1], at.x), quadratic(corner[1], middle[1], corner[2], at.y),
-                        quadratic(corner[3], middle[2], corner[2], at.x), quadratic(corner[0], middle[3], corner[3], at.y)),
-                 corner, at);
-}
-
-// Bounds: the box of the control points.
-
-PURE Box grow(Box box, vec3 point) {
-    box.low = min(box.low, point);
-    box.high = max(box.high, point);
-    return box;
-}
-
-PURE Box grow(Box box, Curve curve) {
-    return grow(grow(grow(box, curve.p0), curve.p1), curve.p2);
-}
-
-PURE Box boxOf(vec3 point) {
-    Box box;
-    box.low = point;
-    box.high = point;
-    return box;
-}
-
-PURE Box triangleBox(Curve a, Curve b, Curve c) {
-    return grow(grow(grow(boxOf(triangleCenter(a, b, c)), a), b), c);
-}
-
-// The interior control point at the corner where `a` starts.
-PURE vec3 quadInterior(Curve a, Curve b, Curve c, Curve d) {
-    return coons(mat4x3(a.p1, b.p1, c.p2, d.p2), mat4x3(a.p0, b.p0, c.p0, d.p0), vec2(1.0f / 3.0f));
-}
-
-PURE Box quadBox(Curve a, Curve b, Curve c, Curve d) {
-    Box box = grow(grow(grow(grow(boxOf(quadInterior(a, b, c, d)), a), b), c), d);
-    return grow(grow(grow(box, quadInterior(b, c, d, a)), quadInterior(c, d, a, b)), quadInterior(d, a, b, c));
-}
-
-// The error rule. A "bend" bounds a second derivative: n equal segments stray at most bend / (8 n^2) from the curve.
-
-PURE float secondDifference(vec3 p0, vec3 p1, vec3 p2) {
-    PRECISE float size = 6.0f * length((p0 + p2) - 2.0f * p1);
-    return size;
-}
-
-PURE float curveBend(Curve curve) {
-    return max(secondDifference(curve.p0, curve.p1, curve.p2), secondDifference(curve.p1, curve.p2, curve.p3));
-}
-
-PURE float triangleBend(Curve a, Curve b, Curve c) {
-    vec3 center = triangleCenter(a, b, c);
-    float inner = max(secondDifference(c.p2, center, b.p1),
-                      max(secondDifference(a.p2, center, c.p1), secondDifference(b.p2, center, a.p1)));
-    return max(max(inner, curveBend(a)), max(curveBend(b), curveBend(c)));
-}
-
-// How fast the tangent at the start of `a` turns along `d`, which arrives there; only the part that leaves the face.
-PURE float quadTwist(Curve a, Curve b, Curve c, Curve d, vec3 normal) {
-    return 9.0f * abs(dot(quadInterior(a, b, c, d) - a.p1 - d.p2 + a.p0, normal));
-}
-
-// Along u and along v. A twist makes the cells' diagonals stray, so it counts for both.
-PURE vec2 quadBend(Curve a, Curve b, Curve c, Curve d) {
-    vec3 normal = unitOrZero(cross(unitOrZero(c.p0 - a.p0), unitOrZero(d.p0 - b.p0)));
-    float twist = max(max(quadTwist(a, b, c, d, normal), quadTwist(b, c, d, a, normal)),
-                      max(quadTwist(c, d, a, b, normal), quadTwist(d, a, b, c, normal)));
-    return vec2(max(curveBend(a), curveBend(c)), max(curveBend(b), curveBend(d))) + twist;
-}
-
-// `scale` is (pixels a unit, 0) for an orthographic view, and (0, pixels a unit at distance 1) for a perspective one.
-PURE float pixelsPerUnit(vec2 scale, float distance) {
-    PRECISE float pixels = scale.x + scale.y / max(distance, 1e-12f);
-    return pixels;
-}
-
-// Half of the error goes to each of a face's two directions.
-PURE float levelFor(float bend, float pixels, float pixelError) {
-    PRECISE float level = ceil(sqrt(bend * pixels / (4.0f * pixelError)));
-    return clamp(level, 1.0f, highestLevel);
-}
-
-// From the eye, at the origin, to the nearest that the curve can come.
-PURE float curveDistance(Curve curve) {
-    PRECISE vec3 middle = 0.5f * (curve.p0 + curve.p3);
-    PRECISE float radius = max(0.5f * length(curve.p3 - curve.p0), max(length(curve.p1 - middle), length(curve.p2 - middle)));
-    PRECISE float distance = length(middle) - radius;
-    return distance;
-}
+#include "levels.glsl"
+#include "tiles.glsl"

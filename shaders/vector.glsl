@@ -5,3 +5,11 @@ PURE vec3 unitOrZero(vec3 v) {
     float squared = dot(v, v);
     return squared > 1e-30f && squared < 1e30f ? v * inversesqrt(squared) : vec3(0.0f);
 }
+
+PURE float greatest(vec3 v) {
+    return max(v.x, max(v.y, v.z));
+}
+
+PURE float greatest(vec4 v) {
+    return max(max(v.x, v.y), max(v.z, v.w));
+}

@@ -11,12 +11,17 @@ target_link_libraries(fixtures PUBLIC glm::glm nlohmann_json::nlohmann_json PNG:
 add_executable(make-showcase showcase/Lettering.cpp showcase/MakeShowcase.cpp)
 target_link_libraries(make-showcase PRIVATE fixtures)
 
+# Measures pictures against the true surface.
+add_library(errorMeter STATIC support/ErrorMeter.cpp)
+target_link_libraries(errorMeter PUBLIC fixtures osgTessera osgTesseraInternals tesseraOffscreen)
+
 find_package(GTest REQUIRED)
 include(GoogleTest)
 set(prefix ${PROJECT_BINARY_DIR}/prefix)
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
-add_executable(tessera-tests ${testSources} programs/Programs.cpp support/Harness.cpp support/Picture.cpp)
-target_link_libraries(tessera-tests PRIVATE fixtures osgTessera osgTesseraInternals tesseraOffscreen GTest::gmock_main)
+add_executable(tessera-tests ${testSources} programs/Programs.cpp support/Harness.cpp support/Picture.cpp
+                             support/Pipelines.cpp)
+target_link_libraries(tessera-tests PRIVATE errorMeter GTest::gmock_main)
 target_compile_definitions(tessera-tests PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}" TESSERA_PREFIX="${prefix}"
                                                  TESSERA_LIBRARIES="${prefix}/${CMAKE_INSTALL_LIBDIR}")
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
@@ -29,6 +34,8 @@ gtest_discover_tests(tessera-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROP
 
 # The baseline is the system's prebuilt tinygltf, with its own JSON parser and image decoder.
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
-add_executable(tessera-bench bench/FrameBench.cpp bench/LoadBench.cpp bench/LoadInputs.cpp bench/Main.cpp)
-target_compile_definitions(tessera-bench PRIVATE TESSERA_BENCH_INPUTS="${CMAKE_CURRENT_BINARY_DIR}/bench-inputs")
-target_link_libraries(tessera-bench PRIVATE fixtures osgTessera tesseraOffscreen fmt::fmt ${TINYGLTF_LIBRARY})
+file(GLOB benchSources CONFIGURE_DEPENDS bench/*.cpp)
+add_executable(tessera-bench ${benchSources})
+target_compile_definitions(tessera-bench PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}"
+                                                 TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
+target_link_libraries(tessera-bench PRIVATE errorMeter ${TINYGLTF_LIBRARY})

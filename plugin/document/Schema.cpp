@@ -58,6 +58,7 @@ Rule extensions(std::vector<Rule> members) {
 
 Rule textureInfo(Name name) {
     return object(name, {required(index("index", Textures)), integer("texCoord"), number("scale"), number("strength"),
+                         number("offset"),
                          extensions({object("KHR_texture_transform", {numbers("offset", 2), number("rotation"),
                                                                       numbers("scale", 2), integer("texCoord")})})});
 }
@@ -73,6 +74,10 @@ Rule materials() {
          boolean("doubleSided"),
          extensions({
              object("KHR_materials_unlit", {}),
+             object("KHR_materials_displacement",
+                    {textureInfo("displacementGeometryTexture"), number("displacementGeometryFactor"),
+                     number("displacementGeometryOffset")}),
+             object("ULTRA_material_displacement", {textureInfo("displacementTexture")}),
              object("KHR_materials_emissive_strength", {number("emissiveStrength")}),
              object("KHR_materials_ior", {number("ior")}),
              object("KHR_materials_specular", {number("specularFactor"), textureInfo("specularTexture"),

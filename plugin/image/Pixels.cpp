@@ -43,10 +43,10 @@ void checkSize(std::size_t width, std::size_t height) {
         throw Error(fmt::format("its size of {}x{} is outside 1 to {} pixels a side", width, height, maximumSide));
 }
 
-Pixels decodePixels(std::span<const std::uint8_t> file) {
+Pixels decodePixels(std::span<const std::uint8_t> file, bool keepsDepth) {
     const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
     if (text.starts_with("\x89PNG"))
-        return decodePng(file);
+        return decodePng(file, keepsDepth);
     if (text.starts_with("\xFF\xD8"))
         return decodeJpeg(file);
     throw Error("is not a PNG, JPEG or DDS image");

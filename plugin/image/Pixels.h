@@ -12,18 +12,20 @@ public:
     using std::runtime_error::runtime_error;
 };
 
-/// 8-bit RGB or RGBA, top row first, with no padding.
+/// RGB or RGBA, top row first, with no padding.
 struct Pixels {
     std::size_t width = 0;
     std::size_t height = 0;
     std::size_t channels = 0;
     std::unique_ptr<std::uint8_t[]> data;
+    bool isDeep = false; ///< two bytes a channel, high byte first
 };
 
 /// Throws unless both sides are between 1 and 16,384, the largest texture that every desktop GPU takes.
 void checkSize(std::size_t width, std::size_t height);
 
 /// Decodes PNG or JPEG, told apart by content. Colour profiles and gamma are ignored, as glTF demands.
-Pixels decodePixels(std::span<const std::uint8_t> file);
+/// Channels have 8 bits, unless the file has 16 and `keepsDepth`.
+Pixels decodePixels(std::span<const std::uint8_t> file, bool keepsDepth = false);
 
 } // namespace osgTessera::image

@@ -16,7 +16,7 @@ public:
     PngReader& operator=(const PngReader&) = delete;
     ~PngReader() { png_destroy_read_struct(&_png, &_info, nullptr); }
 
-    Pixels read() {
+    Pixels read(bool keepsDepth) {
         if (setjmp(png_jmpbuf(_png)) != 0) // NOLINT(cert-err52-cpp)
             throw Error("broken PNG: " + _failure);
         png_set_read_fn(_png, this, supply);
@@ -26,12 +26,14 @@ public:
         checkSize(_pixels.width, _pixels.height);
 
         png_set_expand(_png);
-        png_set_scale_16(_png);
+        if (!keepsDepth)
+            png_set_scale_16(_png);
         png_set_gray_to_rgb(_png);
         const int passes = png_set_interlace_handling(_png);
         png_read_update_info(_png, _info);
         _pixels.channels = png_get_channels(_png, _info);
-        const std::size_t rowSize = _pixels.width * _pixels.channels;
+        _pixels.isDeep = png_get_bit_depth(_png, _info) == 16;
+        const std::size_t rowSize = png_get_rowbytes(_png, _info);
         _pixels.data = std::make_unique_for_overwrite<std::uint8_t[]>(rowSize * _pixels.height);
         for (int pass = 0; pass < passes; ++pass) {
             for (std::size_t row = 0; row < _pixels.height; ++row)
@@ -63,10 +65,10 @@ private:
 
 } // namespace
 
-Pixels decodePng(std::span<const std::uint8_t> file) {
+Pixels decodePng(std::span<const std::uint8_t> file, bool keepsDepth) {
     if (std::optional<Pixels> pixels = decodeTrueColorPng(file))
         return std::move(*pixels);
-    return PngReader(file).read();
+    return PngReader(file).read(keepsDepth);
 }
 
 } // namespace osgTessera::image

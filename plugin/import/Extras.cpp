@@ -53,6 +53,9 @@ Settings storedSettings(const Json& node, int index, document::Warnings& warning
     if (!stored.IsObject())
         return settings;
     for (const auto& [name, value] : stored.GetObject()) {
+        const SettingInfo* info = findSetting(textOf(name));
+        if (textOf(name) == "region" || (info && !info->isStored))
+            continue;
         try {
             settings.set(textOf(name), value.IsBool() ? (value.GetBool() ? "on" : "off") : plainText(value));
         } catch (const std::invalid_argument& error) {
@@ -60,6 +63,35 @@ Settings storedSettings(const Json& node, int index, document::Warnings& warning
         }
     }
     return settings;
+}
+
+std::optional<Region> storedRegion(const Json& node, int index, document::Warnings& warnings) {
+    const Json& stored = memberOf(ourExtras(node), "region");
+    if (stored.IsNull())
+        return {};
+    const auto isCount = [](const Json& value) {
+        return value.IsNumber() && value.GetDouble() >= 0 && value.GetDouble() <= UINT32_MAX &&
+               std::trunc(value.GetDouble()) == value.GetDouble();
+    };
+    Region region;
+    bool isValid = stored.IsArray();
+    for (const Json& runs : document::itemsOf(stored)) {
+        isValid = isValid && runs.IsArray();
+        region.emplace_back();
+        for (const Json& run : document::itemsOf(runs)) {
+            const std::span<const Json> pair = document::itemsOf(run);
+            isValid = isValid && pair.size() == 2 && std::ranges::all_of(pair, isCount);
+            if (isValid)
+                region.back().push_back(
+                    {static_cast<std::uint32_t>(pair[0].GetDouble()), static_cast<std::uint32_t>(pair[1].GetDouble())});
+        }
+    }
+    if (isValid)
+        return region;
+    warnings.add(
+        "nodes[{}].extras.osgTessera: region must hold a list of [first face, count] for each primitive; it is ignored",
+        index);
+    return {};
 }
 
 void checkSettingsVersion(const Json& root, document::Warnings& warnings) {

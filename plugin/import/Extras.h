@@ -3,9 +3,12 @@
 #include "document/Diagnostics.h"
 #include "document/Json.h"
 
+#include <osgTessera/Region.h>
 #include <osgTessera/Settings.h>
 
 #include <osg/UserDataContainer>
+
+#include <optional>
 
 namespace osgTessera::import {
 
@@ -15,6 +18,9 @@ void copyExtras(const document::Json& object, osg::Object& target);
 
 /// The settings in a node's `extras.osgTessera`. A bad value warns, and is left unset.
 Settings storedSettings(const document::Json& node, int index, document::Warnings& warnings);
+
+/// The node's `extras.osgTessera.region`, for each of the file's primitives. A malformed one warns, and is ignored.
+std::optional<Region> storedRegion(const document::Json& node, int index, document::Warnings& warnings);
 
 /// Warns if the file's settings are in a format that is newer than ours.
 void checkSettingsVersion(const document::Json& root, document::Warnings& warnings);

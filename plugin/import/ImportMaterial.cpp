@@ -49,6 +49,16 @@ render::MaterialFactors readFactors(const tinygltf::Material& material, const Js
     const Json& sheen = memberOf(extensions, "KHR_materials_sheen");
     read(memberOf(sheen, "sheenColorFactor"), factors.sheenColor);
     read(memberOf(sheen, "sheenRoughnessFactor"), factors.sheenRoughness);
+
+    if (const Json& khronos = memberOf(extensions, "KHR_materials_displacement");
+        khronos.IsObject() && khronos.HasMember("displacementGeometryTexture")) {
+        read(memberOf(khronos, "displacementGeometryFactor"), factors.heightFactor);
+        read(memberOf(khronos, "displacementGeometryOffset"), factors.heightOffset);
+    } else {
+        const Json& ultra = memberOf(memberOf(extensions, "ULTRA_material_displacement"), "displacementTexture");
+        read(memberOf(ultra, "strength"), factors.heightFactor);
+        read(memberOf(ultra, "offset"), factors.heightOffset);
+    }
     return factors;
 }
 
@@ -81,30 +91,35 @@ bool readPlacement(const Json& info, scene::TextureMap& map) {
 struct MapSource {
     std::string_view holder; ///< an extension, "pbrMetallicRoughness", or nothing for the material itself
     std::string_view name;
-    bool isSrgb;
+    scene::Texture::Use use;
     std::vector<std::pair<Input, std::string_view>> inputs;
 };
 
 /// Core maps come first, and a later row wins over an earlier one.
 const std::vector<MapSource>& mapSources() {
     using enum Input;
+    constexpr auto color = scene::Texture::Use::Color;
+    constexpr auto data = scene::Texture::Use::Data;
+    constexpr auto heights = scene::Texture::Use::Heights;
     constexpr std::string_view pbr = "pbrMetallicRoughness";
     constexpr std::string_view orm = "MSFT_packing_occlusionRoughnessMetallic";
     constexpr std::string_view nrm = "MSFT_packing_normalRoughnessMetallic";
     static const std::vector<MapSource> sources{
-        {pbr, "baseColorTexture", true, {{BaseColor, "rgba"}}},
-        {pbr, "metallicRoughnessTexture", false, {{Roughness, "g"}, {Metallic, "b"}}},
-        {{}, "normalTexture", false, {{Normal, "rgb"}}},
-        {{}, "occlusionTexture", false, {{Occlusion, "r"}}},
-        {{}, "emissiveTexture", true, {{Emissive, "rgb"}}},
-        {"KHR_materials_specular", "specularTexture", false, {{Specular, "a"}}},
-        {"KHR_materials_specular", "specularColorTexture", true, {{SpecularColor, "rgb"}}},
-        {"KHR_materials_sheen", "sheenColorTexture", true, {{SheenColor, "rgb"}}},
-        {"KHR_materials_sheen", "sheenRoughnessTexture", false, {{SheenRoughness, "a"}}},
-        {orm, "roughnessMetallicOcclusionTexture", false, {{Roughness, "r"}, {Metallic, "g"}, {Occlusion, "b"}}},
-        {orm, "occlusionRoughnessMetallicTexture", false, {{Occlusion, "r"}, {Roughness, "g"}, {Metallic, "b"}}},
-        {orm, "normalTexture", false, {{Normal, "rg"}}},
-        {nrm, "normalRoughnessMetallicTexture", false, {{Normal, "rg"}, {Roughness, "b"}, {Metallic, "a"}}},
+        {pbr, "baseColorTexture", color, {{BaseColor, "rgba"}}},
+        {pbr, "metallicRoughnessTexture", data, {{Roughness, "g"}, {Metallic, "b"}}},
+        {{}, "normalTexture", data, {{Normal, "rgb"}}},
+        {{}, "occlusionTexture", data, {{Occlusion, "r"}}},
+        {{}, "emissiveTexture", color, {{Emissive, "rgb"}}},
+        {"KHR_materials_specular", "specularTexture", data, {{Specular, "a"}}},
+        {"KHR_materials_specular", "specularColorTexture", color, {{SpecularColor, "rgb"}}},
+        {"KHR_materials_sheen", "sheenColorTexture", color, {{SheenColor, "rgb"}}},
+        {"KHR_materials_sheen", "sheenRoughnessTexture", data, {{SheenRoughness, "a"}}},
+        {"ULTRA_material_displacement", "displacementTexture", heights, {{Height, "rg"}}},
+        {"KHR_materials_displacement", "displacementGeometryTexture", heights, {{Height, "rg"}}},
+        {orm, "roughnessMetallicOcclusionTexture", data, {{Roughness, "r"}, {Metallic, "g"}, {Occlusion, "b"}}},
+        {orm, "occlusionRoughnessMetallicTexture", data, {{Occlusion, "r"}, {Roughness, "g"}, {Metallic, "b"}}},
+        {orm, "normalTexture", data, {{Normal, "rg"}}},
+        {nrm, "normalRoughnessMetallicTexture", data, {{Normal, "rg"}, {Roughness, "b"}, {Metallic, "a"}}},
     };
     return sources;
 }
@@ -122,7 +137,7 @@ void readMaps(const Json& material, TextureImporter& textures, scene::MaterialPa
         if (!info.IsObject())
             continue;
         const bool isPacked = source.holder.starts_with("MSFT_packing");
-        const osg::ref_ptr<scene::Texture> texture = textures.texture(memberOf(info, "index").GetInt(), source.isSrgb);
+        const osg::ref_ptr<scene::Texture> texture = textures.texture(memberOf(info, "index").GetInt(), source.use);
         for (const auto& [input, channels] : source.inputs) {
             const auto slot = static_cast<std::size_t>(input);
             scene::TextureMap map;

@@ -6,6 +6,8 @@
 #include "scene/PrimitiveDrawable.h"
 #include "scene/ResolveStyle.h"
 
+#include <osgTessera/Tessellation.h>
+
 #include <glm/gtc/quaternion.hpp>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
@@ -191,18 +193,26 @@ private:
             return;
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
+        const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
+        std::optional<Region> region =
+            storedRegion(_document.all(Collection::Nodes)[placement.node], placement.node, _warnings);
+        Region drawnRegion;
         std::size_t drawn = 0;
         for (std::size_t i = 0; i < primitives.size(); ++i) {
             if (std::ranges::binary_search(placement.mesh->skipped, i))
                 continue;
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
-                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, placement.isMirrored);
+                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, node.get(), placement.isMirrored);
             drawable->setName(placement.mesh->name);
             copyExtras(json, *drawable);
             copyExtras(primitives[i], *drawable);
             drawable->applySettings(*placement.effective, _warn);
-            _result.nodes[placement.node]->addChild(drawable);
+            node->addChild(drawable);
+            if (region)
+                drawnRegion.push_back(i < region->size() ? (*region)[i] : std::vector<FaceRun>());
         }
+        if (region)
+            setRegion(*node, drawnRegion);
     }
 
     const document::Document& _document;

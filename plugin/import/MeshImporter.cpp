@@ -14,9 +14,9 @@ void warnOfMissingUvs(const scene::Primitive& primitive, const std::function<voi
     const scene::MaterialParameters& material = primitive.material->parameters();
     for (const scene::TextureMaps* maps : {&material.maps, &material.packedMaps}) {
         for (const scene::TextureMap& map : *maps) {
-            if (map.texture && map.uvSet >= render::maximumUvSets)
+            if (map.texture && map.uvSet >= surface::maximumUvSets)
                 warn(fmt::format("a texture needs TEXCOORD_{}, and only {} sets are read; it is drawn without it",
-                                 map.uvSet, render::maximumUvSets));
+                                 map.uvSet, surface::maximumUvSets));
             else if (map.texture && !primitive.geometry.vertices.uvs[map.uvSet])
                 warn(fmt::format("a texture needs TEXCOORD_{}, which is missing; it is drawn without it", map.uvSet));
         }

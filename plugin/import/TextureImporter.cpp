@@ -8,7 +8,7 @@ using document::memberOf;
 TextureImporter::TextureImporter(const document::Document& document, document::Warnings& warnings)
     : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()) {}
 
-osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, bool isSrgb) {
+osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, scene::Texture::Use use) {
     const tinygltf::Texture texture = _document.texture(index);
     const document::Json& extensions = memberOf(_document.all(Collection::Textures)[index], "extensions");
     std::vector<int> images;
@@ -29,9 +29,9 @@ osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, bool isSrgb) {
 
     const scene::Sampler parameters = sampler(texture.sampler);
     const std::scoped_lock lock(_mutex);
-    osg::ref_ptr<scene::Texture>& shared = _textures[{images, parameters, isSrgb}];
+    osg::ref_ptr<scene::Texture>& shared = _textures[{images, parameters, use}];
     if (!shared)
-        shared = new scene::Texture(std::move(sources), parameters, isSrgb);
+        shared = new scene::Texture(std::move(sources), parameters, use);
     return shared;
 }
 

@@ -14,7 +14,7 @@ public:
     TextureImporter(const document::Document& document, document::Warnings& warnings);
 
     /// Null, with a warning, if no image can be read for it.
-    osg::ref_ptr<scene::Texture> texture(int index, bool isSrgb);
+    osg::ref_ptr<scene::Texture> texture(int index, scene::Texture::Use use);
 
 private:
     osg::ref_ptr<scene::ImageSource> image(int index);
@@ -25,7 +25,7 @@ private:
     std::vector<Lazy<osg::ref_ptr<scene::ImageSource>>> _images;
     std::mutex _mutex;
     /// Files often list the same image and sampler as many textures, which would each be uploaded.
-    std::map<std::tuple<std::vector<int>, scene::Sampler, bool>, osg::ref_ptr<scene::Texture>> _textures;
+    std::map<std::tuple<std::vector<int>, scene::Sampler, scene::Texture::Use>, osg::ref_ptr<scene::Texture>> _textures;
 };
 
 } // namespace osgTessera::import

@@ -1,16 +1,24 @@
 #pragma once
 
+#include "render/Gl.h"
+
 #include <osg/State>
 
 namespace osgTessera::render {
+
+/// The most work groups that every driver takes in one call.
+inline constexpr std::size_t groupsPerDispatch = 65535;
 
 /// What a context can do.
 struct Capabilities {
     bool isCoreProfile = false;
     bool hasTessellation = false;
-    /// Mesa's software drivers count a patch draw's vertices in 16 bits, and garble a draw that yields more. They also
-    /// start gl_PrimitiveID again at every 1,024 indices.
-    bool limitsPatchDraws = false;
+    bool hasCompute = false;
+    std::size_t largestStorageBuffer = 0;
+    /// Null without GL_EXT_mesh_shader.
+    void (*drawMeshTasks)(GLuint x, GLuint y, GLuint z) = nullptr;
+    /// Mesa's llvmpipe or softpipe, whose faults the pipelines work around.
+    bool isSoftware = false;
 
     /// The state's context must be current.
     static Capabilities query(osg::State& state);

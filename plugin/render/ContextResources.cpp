@@ -20,21 +20,13 @@ ContextResources& ContextResources::of(osg::State& state) {
     return resources;
 }
 
-osg::Program& ContextResources::program(const ProgramKey& key) {
-    osg::ref_ptr<osg::Program>& program = _programs[key];
-    if (program)
-        return *program;
-
-    ProgramKey possible = key;
-    if (key.corners != 0 && !capabilities().hasTessellation) {
-        warnOnce("no tessellation pipeline runs before OpenGL 4.0, so faces are drawn whole");
-        possible.corners = 0;
-    } else if (key.pipeline == Pipeline::Compute || key.pipeline == Pipeline::Mesh) {
-        warnOnce(std::string("pipeline=") + (key.pipeline == Pipeline::Mesh ? "mesh" : "compute") +
-                 " is not available, so patches are drawn");
-    }
-    program = assembleProgram(possible, capabilities());
-    return *program;
+osg::Program& ContextResources::program(const ProgramKey& key, Stages stages, const std::string& surface) {
+    auto found = _programs.find(std::tie(stages, surface, key));
+    if (found == _programs.end())
+        found =
+            _programs.emplace(std::tuple(stages, surface, key), assembleProgram(key, stages, surface, capabilities()))
+                .first;
+    return *found->second;
 }
 
 void ContextResources::warnOnce(const std::string& message) {

@@ -21,7 +21,8 @@ public:
     static ContextResources& of(osg::State& state);
 
     const Capabilities& capabilities() const { return *_capabilities; }
-    osg::Program& program(const ProgramKey& key);
+    /// `surface` holds the defines that shaders/vertex.glsl needs, in the stages that tessellate.
+    osg::Program& program(const ProgramKey& key, Stages stages = Stages::Arrays, const std::string& surface = {});
     void warnOnce(const std::string& message);
 
     void flushDeletedGLObjects(double, double&) override {}
@@ -34,7 +35,7 @@ protected:
 
 private:
     std::optional<Capabilities> _capabilities;
-    std::map<ProgramKey, osg::ref_ptr<osg::Program>> _programs;
+    std::map<std::tuple<Stages, std::string, ProgramKey>, osg::ref_ptr<osg::Program>, std::less<>> _programs;
     std::set<std::string> _warnings;
 };
 

@@ -31,6 +31,11 @@ struct MaterialFactors {
     float alphaCutoff = 0.5f;
     bool isDoubleSided = false;
     bool isUnlit = false;
+    float heightFactor = 1;
+    float heightOffset = 0;
+    /// For a converted OSG model, which fixed function's rules light and its own state sets blend and cull: which
+    /// parts of the osg::Material follow the vertex colour, as in shaders/classic.glsl.
+    std::optional<int> classic;
 
     bool hasSheen() const { return sheenColor != osg::Vec3f(); }
 };
@@ -47,9 +52,10 @@ enum class Input : std::uint8_t {
     SpecularColor,
     SheenColor,
     SheenRoughness,
+    Height,
 };
 
-inline constexpr std::size_t inputCount = 10;
+inline constexpr std::size_t inputCount = 11;
 
 /// The two rows of an affine map of (u, v, 1).
 using UvTransform = std::array<osg::Vec3f, 2>;
@@ -80,6 +86,8 @@ inline bool usesInput(const MaterialFactors& factors, const Style& style, Input 
         return !factors.isUnlit && factors.emissive != osg::Vec3f();
     case Input::Normal:
         return isLit(factors, style) && (style.hasTangents || (style.hasFaces && !style.wireframe));
+    case Input::Height:
+        return isLit(factors, style) && style.hasNormals && !style.wireframe && style.displacementScale != 0;
     case Input::SheenColor:
     case Input::SheenRoughness:
         return isLit(factors, style) && factors.hasSheen();

@@ -8,7 +8,10 @@
 
 namespace osgTessera::render {
 
-/// All that decides a program's source, besides the context.
+/// What runs before the fragment shader, or instead of it.
+enum class Stages : std::uint8_t { Arrays, Patches, Mesh, Compute };
+
+/// A material's part in a program's source.
 struct ProgramKey {
     /// One texture read. Lookup N samples `tessera_mapN` at `uvN`, into `texelN`.
     struct Lookup {
@@ -20,8 +23,6 @@ struct ProgramKey {
 
     std::string defines;
     std::vector<Lookup> lookups;
-    std::uint8_t corners = 0;
-    Pipeline pipeline = Pipeline::Auto;
 
     void define(std::string_view name, std::string_view value = {}) {
         defines.append("#define ").append(name).append(" ").append(value).append("\n");

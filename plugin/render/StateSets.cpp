@@ -16,8 +16,8 @@ namespace osgTessera::render {
 namespace {
 
 constexpr std::array<std::string_view, inputCount> inputMacros{
-    "BASE_COLOR_MAP", "ROUGHNESS_MAP", "METALLIC_MAP",       "NORMAL_MAP",      "OCCLUSION_MAP",
-    "EMISSIVE_MAP",   "SPECULAR_MAP",  "SPECULAR_COLOR_MAP", "SHEEN_COLOR_MAP", "SHEEN_ROUGHNESS_MAP"};
+    "BASE_COLOR_MAP", "ROUGHNESS_MAP",      "METALLIC_MAP",    "NORMAL_MAP",          "OCCLUSION_MAP", "EMISSIVE_MAP",
+    "SPECULAR_MAP",   "SPECULAR_COLOR_MAP", "SHEEN_COLOR_MAP", "SHEEN_ROUGHNESS_MAP", "SLOPE_MAP"};
 
 /// The first unit after base colour's 0 and osgShadow's 1.
 constexpr int firstOtherUnit = 2;
@@ -44,11 +44,15 @@ public:
         addMaps();
         addOutline();
         addModes();
-        _key.defineIf(_style.hasNormals && isLit(_factors, _style), "NORMALS");
+        const bool isShaded = _style.view == View::Shaded;
+        _key.defineIf(_style.hasNormals && (isLit(_factors, _style) || !isShaded), "NORMALS");
         _key.defineIf(_style.hasColors, "COLORS");
-        _key.corners = _style.corners;
-        _key.pipeline = _style.pipeline;
-        if (_style.isTessellated())
+        _key.defineIf(needsTags(_style.view), "VIEW_TAG");
+        if (!isShaded)
+            _key.define("VIEW", std::to_string(static_cast<int>(_style.view)));
+        if (_factors.classic)
+            _key.define("CLASSIC", std::to_string(*_factors.classic));
+        if (_style.showsPatches)
             _stateSet->setAttribute(new osg::PatchParameter(_style.corners));
         _stateSet->setAttribute(new SurfaceProgram(std::move(_key)));
         return _stateSet;
@@ -70,6 +74,9 @@ private:
         if (!_key.defineIf(isLit(_factors, _style), "LIT"))
             return;
 
+        // Most materials are wholly one or the other, and need not pay for both.
+        _key.defineIf(_factors.metallic <= 0, "DIELECTRIC");
+        _key.defineIf(_factors.metallic >= 1 && !mapOf(_maps, Input::Metallic).texture, "METAL");
         _key.defineIf(_factors.isDoubleSided, "DOUBLE_SIDED");
         uniform("surface",
                 osg::Vec4f(_factors.metallic, _factors.roughness, _factors.normalScale, _factors.occlusionStrength));
@@ -95,6 +102,10 @@ private:
                 addLookup(map, lookup, static_cast<Input>(input) == Input::BaseColor ? 0 : _nextUnit++);
             }
             _key.define(inputMacros[input], fmt::format("texel{}.{}", lookup, map.channels));
+            if (static_cast<Input>(input) == Input::Height) {
+                _key.define("SLOPE_MAP_UV", fmt::format("uv{}", lookup));
+                uniform("heightFactor", _factors.heightFactor * _style.displacementScale);
+            }
             if (static_cast<Input>(input) == Input::Normal) {
                 _key.define("NORMAL_MAP_UV", fmt::format("uv{}", lookup));
                 _key.defineIf(map.normalEncoding != NormalEncoding::Xyz, "NORMAL_MAP_XY");
@@ -125,12 +136,14 @@ private:
             return static_cast<float>(_style.outlineColor >> shift & 0xFF) / 255;
         };
         uniform("outlineColor", osg::Vec4f(channel(24), channel(16), channel(8), channel(0)));
+        _key.defineIf(_style.corners == 4, "OUTLINE_DIAGONALS");
         uniform("outlineWidth", _style.outlineWidth);
     }
 
     void addModes() {
         const bool culls = _style.hasFaces && !_factors.isDoubleSided;
-        _stateSet->setMode(GL_CULL_FACE, culls ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
+        if (!_factors.classic)
+            _stateSet->setMode(GL_CULL_FACE, culls ? osg::StateAttribute::ON : osg::StateAttribute::OFF);
         if (_style.isMirrored)
             _stateSet->setAttribute(new osg::FrontFace(osg::FrontFace::CLOCKWISE));
         if (_style.wireframe)

@@ -5,23 +5,19 @@
 
 namespace osgTessera::render {
 
-enum class Tessellation : std::uint8_t { Auto, Off, Uniform, Adaptive };
-enum class Pipeline : std::uint8_t { Auto, Patches, Compute, Mesh };
+/// In the order of the setting's values.
+enum class View : std::uint8_t { Shaded, Meshlets, Levels, Paths, Normals };
 
-/// Generic attributes 14 and 15 collide with nothing under either of OSG's aliasing schemes, or NVIDIA's, as long as
-/// texture coordinates stay below unit 6.
+/// Whether the view colours by something that only tessellation knows.
+constexpr bool needsTags(View view) {
+    return view != View::Shaded && view != View::Normals;
+}
+
+/// Generic attributes 13 to 15 collide with nothing under either of OSG's aliasing schemes, or NVIDIA's, as long as
+/// texture coordinates stay below unit 5.
+inline constexpr unsigned marksAttribute = 13;
 inline constexpr unsigned tangentAttribute = 14;
 inline constexpr unsigned edgeAttribute = 15;
-inline constexpr unsigned maximumUvSets = 6;
-
-/// How finely faces are divided. One of `level` and `pixelError` is zero.
-struct Detail {
-    float level = 0;
-    float pixelError = 0;
-    float curvature = 0;
-
-    auto operator<=>(const Detail&) const = default;
-};
 
 /// All that decides a primitive's state set, besides its material.
 struct Style {
@@ -38,12 +34,13 @@ struct Style {
     float outlineWidth = 0;         ///< pixels; 0 for no outline
     std::uint32_t outlineColor = 0; ///< 0xRRGGBBAA, sRGB
 
-    std::uint8_t corners = 0; ///< of a patch; 0 when not tessellated
-    Pipeline pipeline = Pipeline::Auto;
-    Detail detail;
+    View view = View::Shaded;
+
+    std::uint8_t corners = 0;    ///< of a face, when tessellated; else 0
+    bool showsPatches = false;   ///< the primitive set is of GL_PATCHES
+    float displacementScale = 0; ///< when tessellated
 
     bool hasOutline() const { return outlineWidth > 0; }
-    bool isTessellated() const { return corners != 0; }
 
     auto operator<=>(const Style&) const = default;
 };

@@ -21,6 +21,8 @@ public:
     const char* libraryName() const override { return "osgTessera"; }
     const char* className() const override { return "SurfaceProgram"; }
 
+    const ProgramKey& key() const { return _key; }
+
     int compare(const osg::StateAttribute& other) const override;
     void apply(osg::State& state) const override;
     void compileGLObjects(osg::State& state) const override;

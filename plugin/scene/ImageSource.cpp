@@ -3,6 +3,7 @@
 #include "image/Pixels.h"
 
 #include <fmt/core.h>
+#include <osg/Notify>
 
 namespace osgTessera::scene {
 namespace {
@@ -19,22 +20,39 @@ osg::ref_ptr<osg::Image> makeImage(image::Pixels pixels) {
 
 } // namespace
 
+void logWarning(const std::string& message) {
+    OSG_WARN << "osgTessera: " << message << std::endl;
+}
+
 ImageSource::ImageSource(std::string name, std::vector<std::uint8_t> encoded)
     : _name(std::move(name)), _encoded(std::move(encoded)) {}
 
+void ImageSource::attempt(const Warn& warn, const std::function<void()>& work) {
+    try {
+        work();
+        _isDecoded = true;
+    } catch (const image::Error& error) {
+        warn(fmt::format("{}: {}; the model draws without it", _name, error.what()));
+    }
+}
+
 bool ImageSource::decode(const Warn& warn) {
-    std::call_once(_once, [&] {
-        try {
-            if (image::isDds(_encoded))
-                _blocks = image::parseDds(_encoded);
-            else
-                _pixels = makeImage(image::decodePixels(_encoded));
-            _isDecoded = true;
-        } catch (const image::Error& error) {
-            warn(fmt::format("{}: {}; the model draws without it", _name, error.what()));
-        }
+    std::call_once(_once, &ImageSource::attempt, this, warn, [this] {
+        if (image::isDds(_encoded))
+            _blocks = image::parseDds(_encoded);
+        else
+            _pixels = makeImage(image::decodePixels(_encoded));
     });
-    return _isDecoded;
+    return _blocks || _pixels;
+}
+
+std::shared_ptr<const image::HeightMap> ImageSource::heights(const Warn& warn) {
+    std::call_once(_heightsOnce, &ImageSource::attempt, this, warn, [this] {
+        if (image::isDds(_encoded))
+            throw image::Error("a height map must be PNG or JPEG, not DDS");
+        _heights = std::make_shared<const image::HeightMap>(_encoded);
+    });
+    return _heights;
 }
 
 } // namespace osgTessera::scene

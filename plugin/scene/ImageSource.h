@@ -1,15 +1,20 @@
 #pragma once
 
 #include "image/Dds.h"
+#include "image/HeightMap.h"
 
 #include <osg/Image>
 
 #include <atomic>
 #include <functional>
+#include <memory>
 #include <mutex>
 #include <optional>
 
 namespace osgTessera::scene {
+
+/// Where warnings go once a load is over.
+void logWarning(const std::string& message);
 
 /// An image file's bytes, decoded on first need.
 class ImageSource : public osg::Referenced {
@@ -21,6 +26,8 @@ public:
 
     /// Whether the image can be drawn. The first call, from any thread, does the work and gets the warning.
     bool decode(const Warn& warn);
+    /// Likewise, as a height map; null if it cannot be one.
+    std::shared_ptr<const image::HeightMap> heights(const Warn& warn);
     bool isDecoded() const { return _isDecoded; }
 
     std::span<const std::uint8_t> encoded() const { return _encoded; }
@@ -29,9 +36,13 @@ public:
     const image::BlockImage* blocks() const { return _blocks ? &*_blocks : nullptr; }
 
 private:
+    void attempt(const Warn& warn, const std::function<void()>& work);
+
     std::string _name;
     std::vector<std::uint8_t> _encoded;
     std::once_flag _once;
+    std::once_flag _heightsOnce;
+    std::shared_ptr<const image::HeightMap> _heights;
     std::atomic<bool> _isDecoded = false;
     osg::ref_ptr<osg::Image> _pixels;
     std::optional<image::BlockImage> _blocks;

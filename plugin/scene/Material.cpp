@@ -25,7 +25,7 @@ const TextureMap* Material::preferredMap(render::Input input, const render::Styl
     if (!render::usesInput(_parameters.factors, style, input))
         return nullptr;
     const auto isUsable = [&style](const TextureMap& map) {
-        return map.texture && map.uvSet < render::maximumUvSets && (style.uvSets >> map.uvSet & 1U);
+        return map.texture && map.uvSet < surface::maximumUvSets && (style.uvSets >> map.uvSet & 1U);
     };
     const TextureMap& packed = _parameters.packedMaps[static_cast<std::size_t>(input)];
     const TextureMap& core = _parameters.maps[static_cast<std::size_t>(input)];
@@ -63,6 +63,11 @@ osg::ref_ptr<osg::StateSet> Material::createStateSet(const render::Style& style,
     }
 
     osg::ref_ptr<osg::StateSet> stateSet = render::createStateSet(_parameters.factors, bound, style);
+    if (_parameters.underlying) {
+        const osg::ref_ptr<osg::StateSet> merged = new osg::StateSet(*_parameters.underlying);
+        merged->merge(*stateSet);
+        return merged;
+    }
     stateSet->setName(_parameters.name);
     stateSet->setUserDataContainer(_parameters.userData.get());
     return stateSet;

@@ -3,6 +3,7 @@
 #include "render/MaterialInputs.h"
 #include "render/Style.h"
 #include "scene/Texture.h"
+#include "surface/VertexLayout.h"
 
 #include <osg/StateSet>
 #include <osg/UserDataContainer>
@@ -27,6 +28,7 @@ struct MaterialParameters {
     TextureMaps maps;
     TextureMaps packedMaps; ///< stand in for `maps` while packed textures are on
     osg::ref_ptr<osg::UserDataContainer> userData;
+    osg::ref_ptr<const osg::StateSet> underlying; ///< a converted geometry's own state set
 };
 
 /// A material's parameters, and the state sets that draw it.

@@ -1,16 +1,15 @@
 #include "scene/Mesh.h"
 
-#include "scene/BuildPatches.h"
+#include "scene/SurfaceInput.h"
 
 #include <algorithm>
 
 namespace osgTessera::scene {
 
-Mesh::Mesh(std::vector<Primitive> primitives) : _primitives(std::move(primitives)) {}
-
-bool Mesh::hasQuads() const {
-    return std::ranges::any_of(_primitives, [](const Primitive& primitive) { return !primitive.quads.empty(); });
-}
+Mesh::Mesh(std::vector<Primitive> primitives)
+    : _primitives(std::move(primitives)),
+      _hasQuadsOrHeights(std::ranges::any_of(
+          _primitives, [](const Primitive& each) { return !each.quads.empty() || each.heightMap(); })) {}
 
 const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
     std::call_once(_outlinedOnce, [this] {
@@ -21,9 +20,15 @@ const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
     return _outlined[primitive];
 }
 
-const render::Patches& Mesh::patches(std::size_t primitive) const {
-    std::call_once(_patchesOnce, [this] { _patches = buildPatches(_primitives); });
-    return *_patches[primitive];
+const std::shared_ptr<const surface::SurfaceMesh>& Mesh::surface(const ImageSource::Warn& warn) const {
+    std::call_once(_surfaceOnce, [&] {
+        std::vector<surface::PrimitiveInput> inputs;
+        inputs.reserve(_primitives.size());
+        for (const Primitive& primitive : _primitives)
+            inputs.push_back(surfaceInputOf(primitive, warn));
+        _surface = surface::buildSurface(inputs);
+    });
+    return _surface;
 }
 
 void Mesh::forEachGLObject(const render::ObjectVisitor& visit, std::size_t primitive) const {
@@ -34,8 +39,6 @@ void Mesh::forEachGLObject(const render::ObjectVisitor& visit, std::size_t primi
     });
     if (!_outlined.empty())
         _outlined[primitive].geometry.forEachGLObject(visit);
-    if (!_patches.empty() && _patches[primitive])
-        _patches[primitive]->forEachGLObject(visit);
 }
 
 } // namespace osgTessera::scene

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "render/Patches.h"
 #include "scene/OutlinedGeometry.h"
 #include "scene/Primitive.h"
+#include "surface/SurfaceMesh.h"
 
 #include <memory>
 
@@ -14,23 +14,24 @@ public:
     explicit Mesh(std::vector<Primitive> primitives);
 
     std::span<const Primitive> primitives() const { return _primitives; }
-    bool hasQuads() const;
+    /// Whether `tessellation=auto` tessellates it.
+    bool hasQuadsOrHeights() const { return _hasQuadsOrHeights; }
 
     /// For a primitive with outline pairs.
     const OutlinedGeometry& outlined(std::size_t primitive) const;
 
-    /// For a primitive with faces. Edges match across primitives, so all are built together.
-    const render::Patches& patches(std::size_t primitive) const;
+    const std::shared_ptr<const surface::SurfaceMesh>& surface(const ImageSource::Warn& warn) const;
 
     /// Visits all that may hold GL objects for a primitive, including what its present settings do not draw.
     void forEachGLObject(const render::ObjectVisitor& visit, std::size_t primitive) const;
 
 private:
     std::vector<Primitive> _primitives;
+    bool _hasQuadsOrHeights;
     mutable std::once_flag _outlinedOnce;
     mutable std::vector<OutlinedGeometry> _outlined;
-    mutable std::once_flag _patchesOnce;
-    mutable std::vector<std::unique_ptr<render::Patches>> _patches;
+    mutable std::once_flag _surfaceOnce;
+    mutable std::shared_ptr<const surface::SurfaceMesh> _surface;
 };
 
 } // namespace osgTessera::scene

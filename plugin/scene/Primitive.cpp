@@ -30,6 +30,13 @@ mesh::Positions Primitive::positions() const {
     return {static_cast<const glm::vec3*>(array.getDataPointer()), array.size()};
 }
 
+const TextureMap* Primitive::heightMap() const {
+    const TextureMap& map = material->parameters().maps[static_cast<std::size_t>(render::Input::Height)];
+    return hasFaces() && map.texture && map.uvSet < surface::maximumUvSets && geometry.vertices.uvs[map.uvSet]
+               ? &map
+               : nullptr;
+}
+
 std::vector<std::uint32_t> Primitive::triangles() const {
     osg::TriangleIndexFunctor<TriangleCollector> collector;
     collector.indices.reserve(3 * triangleCount());

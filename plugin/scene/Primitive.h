@@ -15,7 +15,7 @@ struct VertexArrays {
     osg::ref_ptr<osg::Vec3Array> normals;
     osg::ref_ptr<osg::Vec4Array> tangents;
     osg::ref_ptr<osg::Vec4Array> colors;
-    std::array<osg::ref_ptr<osg::Vec2Array>, render::maximumUvSets> uvs;
+    std::array<osg::ref_ptr<osg::Vec2Array>, surface::maximumUvSets> uvs;
     osg::ref_ptr<osg::Vec4ubArray> edgeCoordinates;
 };
 
@@ -38,6 +38,8 @@ struct Primitive {
     bool hasFaces() const { return elements().getMode() >= GL_TRIANGLES; }
     const osg::PrimitiveSet& elements() const { return *geometry.elements; }
     mesh::Positions positions() const;
+    /// The material's height map, if the vertices have its UV set.
+    const TextureMap* heightMap() const;
 
     /// Three indices a triangle, whether the file has a list, a strip or a fan.
     std::vector<std::uint32_t> triangles() const;

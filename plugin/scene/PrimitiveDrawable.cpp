@@ -1,5 +1,6 @@
 #include "scene/PrimitiveDrawable.h"
 
+#include "pipeline/Tessellator.h"
 #include "render/StateSets.h"
 #include "scene/ResolveStyle.h"
 
@@ -7,8 +8,20 @@
 
 namespace osgTessera::scene {
 
-PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored)
-    : _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored) {
+struct PrimitiveDrawable::Tessellated {
+    pipeline::Request request;
+    std::mutex mutex; ///< for the rest
+    pipeline::Drawn lastDrawn;
+    std::vector<pipeline::MeshPromise> promises;
+
+    ~Tessellated() {
+        for (pipeline::MeshPromise& promise : promises)
+            promise.set_value(nullptr);
+    }
+};
+
+PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, const void* group, bool isMirrored)
+    : _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored), _group(group) {
     // Settings may change in any update traversal. This also keeps the Optimizer from merging siblings.
     _dataVariance = DYNAMIC;
     _supportsDisplayList = false;
@@ -18,28 +31,60 @@ PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bo
 
 PrimitiveDrawable::PrimitiveDrawable(const PrimitiveDrawable& other, const osg::CopyOp& copyOp)
     : osg::Geometry(other, copyOp), _mesh(other._mesh), _primitive(other._primitive), _isMirrored(other._isMirrored),
-      _style(other._style), _plain(other._plain), _patches(other._patches) {}
+      _style(other._style), _group(other._group), _plain(other._plain), _region(other._region) {
+    if (other._tessellated) {
+        _tessellated = std::make_shared<Tessellated>();
+        _tessellated->request = other._tessellated->request;
+    }
+}
 
 void PrimitiveDrawable::applySettings(const Settings& effective) {
-    applySettings(effective, [](const std::string& message) { OSG_WARN << "osgTessera: " << message << std::endl; });
+    applySettings(effective, logWarning);
 }
 
 void PrimitiveDrawable::applySettings(const Settings& effective, const ImageSource::Warn& warn) {
     if (!_mesh)
         return;
+    const Primitive& primitive = _mesh->primitives()[_primitive];
+    if (const auto tessellation = primitive.hasFaces() ? resolveTessellation(*_mesh, effective) : std::nullopt) {
+        if (!_tessellated)
+            _tessellated = std::make_shared<Tessellated>();
+        _tessellated->request = {_mesh->surface(warn), nullptr, _primitive, _group, *tessellation};
+    } else {
+        _tessellated = nullptr;
+    }
+    dirtyBound();
+
     const render::Style style = resolveStyle(*_mesh, _primitive, effective, _isMirrored);
     if (_plain && style == _style)
         return;
-    const Primitive& primitive = _mesh->primitives()[_primitive];
     _style = style;
-    _plain = style.hasOutline() ? &_mesh->outlined(_primitive).geometry : &primitive.geometry;
-    _patches = style.isTessellated() ? &_mesh->patches(_primitive) : nullptr;
-
+    // Tessellation has vertices of its own, outlines included.
+    _plain = style.hasOutline() && !_tessellated ? &_mesh->outlined(_primitive).geometry : &primitive.geometry;
     takeArrays(*_plain);
-    _primitives.assign(1, _patches ? _patches->elements() : _plain->elements.get());
+    _primitives.assign(1, style.showsPatches ? makePatches() : _plain->elements);
     setStateSet(primitive.material->stateSet(style, warn));
     dirtyGLObjects();
-    dirtyBound();
+}
+
+osg::ref_ptr<osg::PrimitiveSet> PrimitiveDrawable::makePatches() const {
+    const Primitive& primitive = _mesh->primitives()[_primitive];
+    const std::vector<std::uint32_t> indices = primitive.quads.empty() ? primitive.triangles() : primitive.quads;
+    return new osg::DrawElementsUInt(GL_PATCHES, indices.begin(), indices.end());
+}
+
+pipeline::Drawn PrimitiveDrawable::lastDrawn() const {
+    if (!_tessellated)
+        return {};
+    const std::scoped_lock lock(_tessellated->mutex);
+    return _tessellated->lastDrawn;
+}
+
+std::future<osg::ref_ptr<osg::Geometry>> PrimitiveDrawable::requestRefinedMesh() {
+    // With no tessellation to keep it, the promise is kept at once, with null.
+    const std::shared_ptr<Tessellated> keeper = _tessellated ? _tessellated : std::make_shared<Tessellated>();
+    const std::scoped_lock lock(keeper->mutex);
+    return keeper->promises.emplace_back().get_future();
 }
 
 void PrimitiveDrawable::takeArrays(const DrawData& geometry) {
@@ -85,7 +130,7 @@ void PrimitiveDrawable::accept(osg::NodeVisitor& visitor) {
 
 template <typename Functor>
 void PrimitiveDrawable::acceptFunctor(Functor& functor) const {
-    if (!_patches)
+    if (!_style.showsPatches)
         return osg::Geometry::accept(functor);
     const osg::Vec3Array& positions = *_plain->vertices.positions;
     functor.setVertexArray(positions.getNumElements(), &positions.front());
@@ -101,16 +146,23 @@ void PrimitiveDrawable::accept(osg::PrimitiveIndexFunctor& functor) const {
 }
 
 osg::BoundingBox PrimitiveDrawable::computeBoundingBox() const {
-    return _patches ? _patches->bounds() : osg::Geometry::computeBoundingBox();
+    if (!_tessellated)
+        return osg::Geometry::computeBoundingBox();
+    const pipeline::Request& request = _tessellated->request;
+    const surface::Box box =
+        request.surface->primitives[_primitive].extent.at(request.settings.detail.displacementScale);
+    return {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
+}
+
+void PrimitiveDrawable::compileGLObjects(osg::RenderInfo& renderInfo) const {
+    if (!_tessellated)
+        osg::Geometry::compileGLObjects(renderInfo);
 }
 
 void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     if (!_mesh)
         return;
     osg::State& state = *renderInfo.getState();
-    // Turning attribute aliasing on makes OSG 3.6 forget the slots past its own, and then index them all the same.
-    if (!_vertexAttribList.empty())
-        state.getCurrentVertexArrayState()->assignVertexAttribArrayDispatcher(render::edgeAttribute + 1);
     if (!render::drawsBackFacesFirst(state, _mesh->primitives()[_primitive].material->parameters().factors, _style))
         return drawOnce(renderInfo);
     for (const bool backFaces : {true, false}) {
@@ -121,19 +173,40 @@ void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
 }
 
 void PrimitiveDrawable::drawOnce(osg::RenderInfo& renderInfo) const {
-    if (!_patches)
-        return osg::Geometry::drawImplementation(renderInfo);
+    if (!_tessellated || !drawTessellated(renderInfo))
+        drawWhole(renderInfo);
+}
+
+bool PrimitiveDrawable::drawTessellated(osg::RenderInfo& renderInfo) const {
+    pipeline::Request request = _tessellated->request;
+    if (_region)
+        request.region = _region->mask(*request.surface);
+    pipeline::Tessellator& tessellator = pipeline::Tessellator::of(*renderInfo.getState());
+    const pipeline::Drawn drawn = tessellator.draw(renderInfo, request, getStateSet());
+
+    const std::scoped_lock lock(_tessellated->mutex);
+    _tessellated->lastDrawn = drawn;
+    for (pipeline::MeshPromise& promise : std::exchange(_tessellated->promises, {}))
+        tessellator.readBack(*renderInfo.getState(), request, std::move(promise));
+    return drawn.plan != nullptr;
+}
+
+void PrimitiveDrawable::drawWhole(osg::RenderInfo& renderInfo) const {
     osg::State& state = *renderInfo.getState();
     osg::VertexArrayState& arrays = *state.getCurrentVertexArrayState();
-    arrays.setVertexBufferObjectSupported(true);
-    drawVertexArraysImplementation(renderInfo);
-    // A context without tessellation, or a host's overriding program, gets the triangles.
-    if (!_patches->draw(state, _style.detail))
-        _plain->elements->draw(state, true);
-    if (!state.useVertexArrayObject(_useVertexArrayObject)) {
-        arrays.unbindVertexBufferObject();
-        arrays.unbindElementBufferObject();
-    }
+    // Turning attribute aliasing on makes OSG 3.6 forget the slots past its own, and then index them all the same.
+    if (!_vertexAttribList.empty() || _tessellated)
+        arrays.assignVertexAttribArrayDispatcher(render::edgeAttribute + 1);
+    if (!_tessellated)
+        return osg::Geometry::drawImplementation(renderInfo);
+
+    // The context cannot tessellate, so the triangles are drawn, with their outline.
+    const osg::ref_ptr<PrimitiveDrawable> whole = new PrimitiveDrawable(_mesh.get(), _primitive, _group, _isMirrored);
+    const DrawData& data = _style.hasOutline() ? _mesh->outlined(_primitive).geometry : *_plain;
+    whole->takeArrays(data);
+    whole->_primitives.assign(1, data.elements);
+    arrays.setRequiresSetArrays(true);
+    whole->osg::Geometry::drawImplementation(renderInfo);
 }
 
 void PrimitiveDrawable::resizeGLObjectBuffers(unsigned contexts) {

@@ -1,10 +1,14 @@
 #pragma once
 
+#include "pipeline/Request.h"
 #include "scene/Mesh.h"
+#include "scene/NodeRegion.h"
 
 #include <osgTessera/Settings.h>
 
 #include <osg/Geometry>
+
+#include <future>
 
 namespace osgTessera::scene {
 
@@ -14,7 +18,8 @@ class PrimitiveDrawable : public osg::Geometry {
 public:
     PrimitiveDrawable() = default;
     /// `isMirrored`: the transforms above it turn its winding over. It draws nothing until it is given settings.
-    PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored);
+    /// `group` is the same for the drawables that show a mesh's primitives together, and only for those.
+    PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, const void* group, bool isMirrored);
     PrimitiveDrawable(const PrimitiveDrawable& other, const osg::CopyOp& copyOp);
     META_Object(osgTessera, PrimitiveDrawable);
 
@@ -25,6 +30,14 @@ public:
     void applySettings(const Settings& effective);
     void applySettings(const Settings& effective, const ImageSource::Warn& warn);
 
+    /// Null for all faces. The node's other drawables must get the same one.
+    void setRegion(std::shared_ptr<const NodeRegion> region) { _region = std::move(region); }
+    const NodeRegion* region() const { return _region.get(); }
+
+    /// Any thread may call these.
+    pipeline::Drawn lastDrawn() const;
+    std::future<osg::ref_ptr<osg::Geometry>> requestRefinedMesh();
+
     using osg::Geometry::accept;
     using osg::Geometry::supports;
     void accept(osg::NodeVisitor& visitor) override;
@@ -34,11 +47,18 @@ public:
     bool supports(const AttributeFunctor&) const override { return false; }
 
     osg::BoundingBox computeBoundingBox() const override;
+    void compileGLObjects(osg::RenderInfo& renderInfo) const override;
     void drawImplementation(osg::RenderInfo& renderInfo) const override;
     void resizeGLObjectBuffers(unsigned contexts) override;
     void releaseGLObjects(osg::State* state) const override;
 
 private:
+    /// What only a tessellated drawable needs, kept apart so that the others stay light.
+    struct Tessellated;
+
+    osg::ref_ptr<osg::PrimitiveSet> makePatches() const;
+    bool drawTessellated(osg::RenderInfo& renderInfo) const;
+    void drawWhole(osg::RenderInfo& renderInfo) const;
     void takeArrays(const DrawData& geometry);
     void drawOnce(osg::RenderInfo& renderInfo) const;
     template <typename Functor>
@@ -48,8 +68,10 @@ private:
     std::size_t _primitive = 0;
     bool _isMirrored = false;
     render::Style _style;
-    const DrawData* _plain = nullptr;          ///< the untessellated form, in _mesh
-    const render::Patches* _patches = nullptr; ///< in _mesh; null unless tessellated
+    const void* _group = nullptr;
+    const DrawData* _plain = nullptr; ///< the untessellated form, in _mesh
+    std::shared_ptr<const NodeRegion> _region;
+    std::shared_ptr<Tessellated> _tessellated;
 };
 
 } // namespace osgTessera::scene

@@ -2,6 +2,26 @@
 
 namespace osgTessera::scene {
 
+std::optional<pipeline::Tessellation> resolveTessellation(const Mesh& mesh, const Settings& settings) {
+    enum class Mode : std::uint8_t { Auto, Off, Uniform, Adaptive };
+    const auto number = [&settings](Setting setting) { return static_cast<float>(settings.number(setting)); };
+    auto mode = static_cast<Mode>(number(Setting::Tessellation));
+    if (mode == Mode::Auto)
+        mode = mesh.hasQuadsOrHeights() ? Mode::Adaptive : Mode::Off;
+    const auto view = static_cast<render::View>(number(Setting::View));
+    if (mode == Mode::Off && !render::needsTags(view))
+        return {};
+
+    // To show the meshlets of a mesh that is not tessellated, its faces go down the plain path.
+    surface::Detail detail{.level = 1};
+    if (mode != Mode::Off)
+        detail = {mode == Mode::Uniform ? number(Setting::Level) : 0,
+                  mode == Mode::Adaptive ? number(Setting::PixelError) : 0, number(Setting::Curvature),
+                  number(Setting::DisplacementScale)};
+    return pipeline::Tessellation{detail, static_cast<pipeline::Pipeline>(number(Setting::Pipeline)), view,
+                                  number(Setting::Freeze) != 0, settings.number(Setting::MemoryBudget) * (1 << 20)};
+}
+
 render::Style resolveStyle(const Mesh& mesh, std::size_t primitive, const Settings& settings, bool isMirrored) {
     const Primitive& source = mesh.primitives()[primitive];
     const VertexArrays& vertices = source.geometry.vertices;
@@ -26,18 +46,11 @@ render::Style resolveStyle(const Mesh& mesh, std::size_t primitive, const Settin
         style.outlineColor = static_cast<std::uint32_t>(settings.number(Setting::OutlineColor));
     }
 
-    using render::Tessellation;
-    auto mode = static_cast<Tessellation>(number(Setting::Tessellation));
-    if (mode == Tessellation::Auto)
-        mode = mesh.hasQuads() ? Tessellation::Adaptive : Tessellation::Off;
-    if (mode != Tessellation::Off) {
+    style.view = static_cast<render::View>(number(Setting::View));
+    if (const std::optional<pipeline::Tessellation> tessellation = resolveTessellation(mesh, settings)) {
         style.corners = source.quads.empty() ? 3 : 4;
-        style.pipeline = static_cast<render::Pipeline>(number(Setting::Pipeline));
-        style.detail.curvature = number(Setting::Curvature);
-        if (mode == Tessellation::Uniform)
-            style.detail.level = number(Setting::Level);
-        else
-            style.detail.pixelError = number(Setting::PixelError);
+        style.showsPatches = tessellation->pipeline == pipeline::Pipeline::Patches;
+        style.displacementScale = source.heightMap() ? tessellation->detail.displacementScale : 0;
     }
     return style;
 }

@@ -15,15 +15,16 @@ namespace {
 
 using Type = SettingInfo::Type;
 
-// The enums of render/Style.h follow the order of these lists.
+// The enums in ResolveStyle.cpp, render/Style.h and pipeline/Request.h follow the order of these lists.
 constexpr std::array<std::string_view, 2> offOn{"off", "on"};
 constexpr std::array<std::string_view, 4> modes{"auto", "off", "uniform", "adaptive"};
 constexpr std::array<std::string_view, 4> pipelines{"auto", "patches", "compute", "mesh"};
+constexpr std::array<std::string_view, 5> views{"shaded", "meshlets", "levels", "paths", "normals"};
 
 // clang-format off
 constexpr std::array<SettingInfo, settingCount> table{{
     {Setting::Tessellation, "tessellation", Type::Choice, modes, 0, 0, "auto",
-     "How faces are divided. auto is adaptive for a mesh with quads, and off for any other."},
+     "How faces are divided. auto is adaptive for a mesh with quads or displacement, and off for any other."},
     {Setting::Level, "level", Type::Integer, {}, 1, 64, "4",
      "Segments along each edge when tessellation is uniform."},
     {Setting::PixelError, "pixelError", Type::Number, {}, 0.1, 16, "0.5",
@@ -44,6 +45,12 @@ constexpr std::array<SettingInfo, settingCount> table{{
      "Draws the tessellated triangles as lines."},
     {Setting::PackedTextures, "packedTextures", Type::Choice, offOn, 0, 0, "on",
      "Uses packed textures. off uses the core maps, or the factors where there are none."},
+    {Setting::View, "view", Type::Choice, views, 0, 0, "shaded",
+     "Colours by meshlet, by level, by path (blue is plain, orange is tessellated) or by normal.", false},
+    {Setting::Freeze, "freeze", Type::Choice, offOn, 0, 0, "off",
+     "Keeps the present detail and culling while the camera moves on.", false},
+    {Setting::MemoryBudget, "memoryBudget", Type::Number, {}, 1, FLT_MAX, "512",
+     "Megabytes of refined geometry for each GL context. Beyond it, detail is lowered evenly.", false},
 }};
 // clang-format on
 

@@ -1,32 +1,23 @@
 #include <osgTessera/Statistics.h>
 
-#include "scene/PrimitiveDrawable.h"
+#include "scene/ForEachPrimitive.h"
 
-#include <osg/NodeVisitor>
-
-#include <algorithm>
 #include <unordered_set>
 
 namespace osgTessera {
 namespace {
 
-class Counter : public osg::NodeVisitor {
+class Counter {
 public:
-    Counter() : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN) {}
-
-    using osg::NodeVisitor::apply;
-    void apply(osg::Drawable& any) override {
-        const auto* drawable = dynamic_cast<const scene::PrimitiveDrawable*>(&any);
-        if (!drawable || !drawable->mesh())
-            return;
-        const scene::Mesh& mesh = *drawable->mesh();
-        const scene::Primitive& primitive = mesh.primitives()[drawable->primitiveIndex()];
+    void add(const scene::PrimitiveDrawable& drawable) {
+        const scene::Mesh& mesh = *drawable.mesh();
+        const scene::Primitive& primitive = mesh.primitives()[drawable.primitiveIndex()];
         statistics.primitives += 1;
         statistics.vertices += primitive.positions().size();
         statistics.triangles += primitive.triangleCount();
         statistics.quads += primitive.quads.size() / 4;
         if (!primitive.outlinePairs.empty())
-            statistics.outlineEdges += mesh.outlined(drawable->primitiveIndex()).edgeCount;
+            statistics.outlineEdges += mesh.outlined(drawable.primitiveIndex()).edgeCount;
         statistics.meshes += isNew(&mesh) ? 1 : 0;
         if (isNew(primitive.material.get()))
             count(*primitive.material);
@@ -57,7 +48,7 @@ private:
 
 Statistics collectStatistics(osg::Node& subgraph) {
     Counter counter;
-    subgraph.accept(counter);
+    scene::forEachPrimitive(subgraph, [&counter](const scene::PrimitiveDrawable& drawable) { counter.add(drawable); });
     return counter.statistics;
 }
 

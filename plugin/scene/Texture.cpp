@@ -3,34 +3,65 @@
 #include "render/BlockUpload.h"
 #include "render/Gl.h"
 
+#include <algorithm>
+
 namespace osgTessera::scene {
 
-Texture::Texture(std::vector<osg::ref_ptr<ImageSource>> sources, const Sampler& sampler, bool isSrgb)
-    : _sources(std::move(sources)), _sampler(sampler), _isSrgb(isSrgb) {}
+Texture::Texture(std::vector<osg::ref_ptr<ImageSource>> sources, const Sampler& sampler, Use use)
+    : _sources(std::move(sources)), _sampler(sampler), _use(use) {}
+
+std::shared_ptr<const image::HeightMap> Texture::heights(const ImageSource::Warn& warn) const {
+    for (const osg::ref_ptr<ImageSource>& source : _sources) {
+        if (std::shared_ptr<const image::HeightMap> map = source->heights(warn))
+            return map;
+    }
+    return nullptr;
+}
 
 osg::Texture2D* Texture::resolve(const ImageSource::Warn& warn) {
     std::call_once(_once, [&] {
-        for (const osg::ref_ptr<ImageSource>& source : _sources) {
-            if (source->decode(warn))
-                return create(source);
+        if (_use == Use::Heights) {
+            if (const std::shared_ptr<const image::HeightMap> map = heights(warn))
+                setSlopes(*map);
+        } else if (const auto source =
+                       std::ranges::find_if(_sources, [&warn](const auto& each) { return each->decode(warn); });
+                   source != _sources.end()) {
+            setImage(*source);
         }
     });
     return _texture.get();
 }
 
-void Texture::create(const osg::ref_ptr<ImageSource>& source) {
+void Texture::create() {
     _texture = new osg::Texture2D;
     _texture->setFilter(osg::Texture::MIN_FILTER, _sampler.minFilter);
     _texture->setFilter(osg::Texture::MAG_FILTER, _sampler.magFilter);
     _texture->setWrap(osg::Texture::WRAP_S, _sampler.wrapS);
     _texture->setWrap(osg::Texture::WRAP_T, _sampler.wrapT);
     _texture->setResizeNonPowerOfTwoHint(false);
+}
+
+void Texture::setSlopes(const image::HeightMap& map) {
+    create();
+    const osg::ref_ptr<osg::Image> slopes = new osg::Image;
+    slopes->allocateImage(map.width(), map.height(), 1, GL_RG, GL_FLOAT);
+    slopes->setDataVariance(osg::Object::UNSPECIFIED);
+    std::ranges::copy(map.slopes(), reinterpret_cast<float*>(slopes->data()));
+    // The heights are always filtered, whatever the file's sampler says.
+    _texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR_MIPMAP_NEAREST);
+    _texture->setFilter(osg::Texture::MAG_FILTER, osg::Texture::LINEAR);
+    _texture->setInternalFormat(GL_RG16F);
+    _texture->setImage(slopes.get());
+}
+
+void Texture::setImage(const osg::ref_ptr<ImageSource>& source) {
+    create();
     if (const image::BlockImage* blocks = source->blocks()) {
         _blockFormat = blocks->format;
-        render::setBlockImage(*_texture, *blocks, source.get(), _isSrgb);
+        render::setBlockImage(*_texture, *blocks, source.get(), _use == Use::Color);
     } else {
         // OSG's table of sized formats has no sRGB without alpha; an RGB image gets an alpha of 1.
-        _texture->setInternalFormat(_isSrgb ? GL_SRGB8_ALPHA8 : GL_RGBA8);
+        _texture->setInternalFormat(_use == Use::Color ? GL_SRGB8_ALPHA8 : GL_RGBA8);
         _texture->setImage(source->pixels());
     }
 }

@@ -18,8 +18,17 @@ struct Sampler {
 /// A sampled image that materials share. It becomes an osg::Texture2D when it is first drawn.
 class Texture : public osg::Referenced {
 public:
-    /// `sources` are in order of preference: the first that decodes is used. Colour is `isSrgb`; data is not.
-    Texture(std::vector<osg::ref_ptr<ImageSource>> sources, const Sampler& sampler, bool isSrgb);
+    /// Colour is sRGB and data is linear. Heights are drawn as their slopes.
+    enum class Use : std::uint8_t { Color, Data, Heights };
+
+    /// `sources` are in order of preference: the first that decodes is used.
+    Texture(std::vector<osg::ref_ptr<ImageSource>> sources, const Sampler& sampler, Use use);
+    /// A converted model's own.
+    explicit Texture(osg::Texture2D* texture) : _texture(texture) {}
+
+    const Sampler& sampler() const { return _sampler; }
+    /// Null if no source is a height map.
+    std::shared_ptr<const image::HeightMap> heights(const ImageSource::Warn& warn) const;
 
     const std::vector<osg::ref_ptr<ImageSource>>& sources() const { return _sources; }
 
@@ -31,11 +40,13 @@ public:
     std::optional<image::BlockFormat> blockFormat() const { return _blockFormat; }
 
 private:
-    void create(const osg::ref_ptr<ImageSource>& source);
+    void create();
+    void setImage(const osg::ref_ptr<ImageSource>& source);
+    void setSlopes(const image::HeightMap& map);
 
     std::vector<osg::ref_ptr<ImageSource>> _sources;
     Sampler _sampler;
-    bool _isSrgb;
+    Use _use = Use::Data;
     std::once_flag _once;
     osg::ref_ptr<osg::Texture2D> _texture;
     std::optional<image::BlockFormat> _blockFormat;

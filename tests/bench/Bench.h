@@ -45,6 +45,9 @@ void timeOneLoad(const std::string& how, const std::string& file);
 
 void benchLoading(const std::vector<Input>& inputs);
 void benchOutlines();
-void benchTessellation();
+void benchObjects();
+void benchTerrain();
+void benchCoarseModel();
+void benchLevels();
 
 } // namespace bench

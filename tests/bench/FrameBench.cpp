@@ -113,17 +113,22 @@ void benchOutlines() {
     row("City, unlit", city(), unlit());
 }
 
-void benchTessellation() {
-    fmt::print("| Tessellation | off ms | uniform 4 ms | adaptive ms |\n|---|--:|--:|--:|\n");
-    for (const unsigned across : {8, 32, 112}) {
-        const Shape ring = torus(2 * across, across);
-        const std::vector<double> times =
-            frameTimes(15,
-                       {load(ring, plaster, "tessellation=off"), load(ring, plaster, "tessellation=uniform"),
-                        load(ring, plaster, "tessellation=adaptive")},
-                       {0, -3.6, 2.4});
-        fmt::print("| Torus of {} quads | {:.1f} | {:.1f} | {:.1f} |\n", ring.quads.size() / 4, times[0], times[1],
-                   times[2]);
+void benchLevels() {
+    fmt::print("| Uniform level | Triangles | Frame ms | Times off | Goal |\n|---|--:|--:|--:|---|\n");
+    const Shape ring = torus(448, 224).withoutQuads();
+    const std::array levels{1, 2, 3, 4};
+    std::vector<osg::ref_ptr<osg::MatrixTransform>> scenes{load(ring, plaster, "tessellation=off")};
+    for (const int level : levels)
+        scenes.push_back(load(ring, plaster, fmt::format("tessellation=uniform level={}", level)));
+    const std::vector<double> times = frameTimes(31, scenes, {0, -3.6, 2.4});
+    fmt::print("| off | {} | {:.1f} | 1 | |\n", ring.triangles.size() / 3, times[0]);
+    for (const int level : levels) {
+        const double ratio = times[level] / times[0];
+        fmt::print("| {} | {} | {:.1f} | {:.1f} | {} |\n", level, ring.triangles.size() / 3 * level * level,
+                   times[level], ratio,
+                   level != 3    ? ""
+                   : ratio < 3.8 ? "under 3.8, met"
+                                 : "under 3.8, MISSED");
     }
 }
 

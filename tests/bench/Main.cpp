@@ -9,9 +9,12 @@ int main(int argc, char** argv) try {
         return 0;
     }
     const std::vector<std::pair<std::string, std::function<void()>>> parts{
-        {"load", [] { bench::benchLoading(bench::loadInputs(TESSERA_BENCH_INPUTS)); }},
+        {"load", [] { bench::benchLoading(bench::loadInputs(TESSERA_BENCH_FILES)); }},
         {"outlines", bench::benchOutlines},
-        {"tessellation", bench::benchTessellation}};
+        {"objects", bench::benchObjects},
+        {"terrain", bench::benchTerrain},
+        {"coarse", bench::benchCoarseModel},
+        {"levels", bench::benchLevels}};
     bool hasRun = false;
     for (const auto& [name, run] : parts) {
         if (words.empty() || std::ranges::count(words, name) > 0) {
@@ -21,7 +24,7 @@ int main(int argc, char** argv) try {
         }
     }
     if (!hasRun)
-        throw std::invalid_argument("usage: tessera-bench [load] [outlines] [tessellation]");
+        throw std::invalid_argument("usage: tessera-bench [load] [outlines] [objects] [terrain] [coarse] [levels]");
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

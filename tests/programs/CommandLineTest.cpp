@@ -79,9 +79,11 @@ TEST(CommandLine, FailuresExitWithOneAndUsageErrorsWithTwo) {
 TEST(CommandLine, AMissingPipelineFallsBackWithOneWarning) {
     const TemporaryFolder folder;
     const std::string out = folder / "out.png";
-    for (const char* version : {"MESA_GL_VERSION_OVERRIDE=4.5COMPAT", "MESA_GL_VERSION_OVERRIDE=3.3COMPAT"}) {
-        const Outcome outcome = run({version, "tessera", "render", showcaseFile, "-o", out, "--size", "200x200",
-                                     "--set", "pipeline=mesh", "--background", "#ff00ff"});
+    for (const char* version : {"MESA_GL_VERSION_OVERRIDE=4.5COMPAT", "MESA_GL_VERSION_OVERRIDE=4.1COMPAT",
+                                "MESA_GL_VERSION_OVERRIDE=3.3COMPAT"}) {
+        const Outcome outcome =
+            run({version, "MESA_EXTENSION_OVERRIDE=-GL_EXT_mesh_shader", "tessera", "render", showcaseFile, "-o", out,
+                 "--size", "200x200", "--set", "pipeline=mesh", "--background", "#ff00ff"});
         EXPECT_EQ(std::ranges::count(outcome.errors, '\n'), 1) << outcome.errors;
         EXPECT_THAT(outcome.errors, HasSubstr("pipeline"));
         EXPECT_GT(Picture(osgDB::readRefImageFile(out)).covered(), 2500);

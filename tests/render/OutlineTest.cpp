@@ -27,7 +27,7 @@ Shape splitPlane() {
 }
 
 std::string nameOf(const testing::TestParamInfo<const char*>& test) {
-    return std::array{"Off", "Uniform", "Adaptive"}.at(test.index);
+    return std::array{"Off", "Uniform", "Patches", "Adaptive"}.at(test.index);
 }
 
 class Outlines : public testing::TestWithParam<const char*> {
@@ -42,7 +42,8 @@ protected:
 } // namespace
 
 INSTANTIATE_TEST_SUITE_P(Render, Outlines,
-                         testing::Values("tessellation=off", "tessellation=uniform level=5", "tessellation=adaptive"),
+                         testing::Values("tessellation=off", "tessellation=uniform level=5",
+                                         "tessellation=uniform level=5 pipeline=patches", "tessellation=adaptive"),
                          nameOf);
 
 TEST_P(Outlines, HaveTheirWidthAlongTheWholeEdgeAtAnyDistance) {

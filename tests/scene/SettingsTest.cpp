@@ -13,7 +13,9 @@ namespace {
 GltfBuilder family() {
     GltfBuilder gltf;
     const int mesh = gltf.addMesh({icosahedron()});
-    gltf.addRootNode({{"children", {1, 2}}, {"extras", {{"osgTessera", {{"tessellation", "uniform"}, {"level", 9}}}}}});
+    gltf.addRootNode(
+        {{"children", {1, 2}},
+         {"extras", {{"osgTessera", {{"tessellation", "uniform"}, {"level", 9}, {"pipeline", "patches"}}}}}});
     gltf.add("nodes", {{"mesh", mesh}});
     gltf.add("nodes", {{"mesh", mesh}, {"extras", {{"osgTessera", {{"tessellation", "off"}, {"outline", false}}}}}});
     return gltf;
@@ -30,7 +32,8 @@ TEST(Settings, DefaultsAreThoseOfTheManual) {
     for (const SettingInfo& info : settingsTable())
         defaults += std::string(info.name) + "=" + Settings().text(info.id) + " ";
     EXPECT_EQ(defaults, "tessellation=auto level=4 pixelError=0.5 curvature=1 displacementScale=1 pipeline=auto "
-                        "outline=on outlineColor=#000000 outlineWidth=1.5 wireframe=off packedTextures=on ");
+                        "outline=on outlineColor=#000000 outlineWidth=1.5 wireframe=off packedTextures=on "
+                        "view=shaded freeze=off memoryBudget=512 ");
     const std::string manual = readBytes(TESSERA_SOURCE "/docs/settings.md");
     for (const SettingInfo& info : settingsTable())
         EXPECT_THAT(manual, testing::ContainsRegex("\\| `" + std::string(info.name) + "` \\|[^|]*\\| `" +
@@ -101,7 +104,7 @@ TEST(NodeSettings, ChangeAtRunTime) {
 }
 
 TEST(NodeSettings, FollowAHostsGroupsFromTheNextUpdate) {
-    const ReadResult model = read(modelOf({icosahedron()}));
+    const ReadResult model = read(modelOf({icosahedron()}), "pipeline=patches");
     const osg::ref_ptr<osg::Group> first = new osg::Group;
     const osg::ref_ptr<osg::Group> second = new osg::Group;
     setSetting(*first, "tessellation", "uniform");

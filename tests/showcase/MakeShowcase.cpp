@@ -57,6 +57,14 @@ int studdedBall(GltfBuilder& gltf) {
     return gltf.addMesh({ball}, studs);
 }
 
+int rock(GltfBuilder& gltf) {
+    Shape cube = box().withoutOutline();
+    for (std::size_t corner = 0; corner < cube.positions.size(); ++corner)
+        cube.uvs.push_back(std::array<glm::vec2, 4>{{{0, 1}, {1, 1}, {1, 0}, {0, 0}}}.at(corner % 4));
+    const std::string heights = heightPng(64, [](glm::vec2 at) { return hills(at, 2); });
+    return gltf.addMesh({cube}, gltf.displaced(material({0.3f, 0.42f, 0.2f}, 0, 0.7f), heights, 0.4f, -0.2f));
+}
+
 std::vector<Exhibit> exhibits(GltfBuilder& gltf) {
     Shape ring = torus(8, 4);
     ring.outlineQuads();
@@ -76,6 +84,7 @@ std::vector<Exhibit> exhibits(GltfBuilder& gltf) {
          0.75f,
          flat,
          adaptive},
+        {"DISPLACED", rock(gltf), {25, 35}, 0.72f, flat, adaptive},
         {"OUTLINES",
          gltf.addMesh(house(), material({0.7f, 0.66f, 0.6f}, 0, 0.9f)),
          {20, -30},
@@ -100,7 +109,7 @@ GltfBuilder showcase() {
                           {"scale", {0.235, 0.235, 0.235}}});
     };
 
-    float x = -2 * spacing;
+    float x = -2.5f * spacing;
     addLabel("OFF", x - 1.9f, rowHeight);
     addLabel("ON", x - 1.9f, -rowHeight);
     for (const Exhibit& exhibit : exhibits(gltf)) {

@@ -51,6 +51,13 @@ Json GltfBuilder::addTexture(const std::string& imageFile, const Json& sampler) 
     return {{"index", add("textures", texture)}};
 }
 
+Json GltfBuilder::displaced(Json material, const std::string& imageFile, float factor, float offset) {
+    material["extensions"]["KHR_materials_displacement"] = {{"displacementGeometryTexture", addTexture(imageFile)},
+                                                            {"displacementGeometryFactor", factor},
+                                                            {"displacementGeometryOffset", offset}};
+    return material;
+}
+
 Json GltfBuilder::primitiveOf(const Shape& shape) {
     Json primitive = {{"attributes", {{"POSITION", addAccessor(shape.positions, "VEC3")}}}};
     glm::vec3 low = shape.positions.front();
@@ -65,6 +72,8 @@ Json GltfBuilder::primitiveOf(const Shape& shape) {
         primitive["attributes"]["NORMAL"] = addAccessor(shape.normals, "VEC3");
     if (!shape.uvs.empty())
         primitive["attributes"]["TEXCOORD_0"] = addAccessor(shape.uvs, "VEC2");
+    if (!shape.colors.empty())
+        primitive["attributes"]["COLOR_0"] = addAccessor(shape.colors, "VEC4");
     if (!shape.triangles.empty())
         primitive["indices"] = addIndices(shape.triangles);
     if (!shape.quads.empty())

@@ -33,6 +33,9 @@ public:
     /// A texture of a PNG, JPEG or DDS file. Returns a textureInfo.
     Json addTexture(const std::string& imageFile, const Json& sampler = nullptr);
 
+    /// Adds KHR_materials_displacement to a material.
+    Json displaced(Json material, const std::string& imageFile, float factor, float offset = 0);
+
     /// A null material is left out.
     int addMesh(const std::vector<Shape>& shapes, const Json& material = nullptr);
     int addRootNode(const Json& node);

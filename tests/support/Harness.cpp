@@ -71,6 +71,19 @@ std::vector<Triangle> trianglesOf(osg::Node& root) {
     return std::move(collector.triangles);
 }
 
+int openEdges(const std::vector<Triangle>& triangles) {
+    std::map<std::array<double, 6>, int> balance;
+    for (const Triangle& triangle : triangles) {
+        for (std::size_t i = 0; i < 3; ++i) {
+            const glm::dvec3& a = triangle[i];
+            const glm::dvec3& b = triangle[(i + 1) % 3];
+            ++balance[{a.x, a.y, a.z, b.x, b.y, b.z}];
+            --balance[{b.x, b.y, b.z, a.x, a.y, a.z}];
+        }
+    }
+    return static_cast<int>(std::ranges::count_if(balance, [](const auto& edge) { return edge.second > 0; }));
+}
+
 TemporaryFolder::TemporaryFolder() {
     std::string name = std::filesystem::temp_directory_path() / "tessera-XXXXXX";
     if (!mkdtemp(name.data()))

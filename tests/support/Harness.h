@@ -31,6 +31,9 @@ using Triangle = std::array<glm::dvec3, 3>;
 /// Through osg::TriangleFunctor, in the world, turned back to glTF's Y-up.
 std::vector<Triangle> trianglesOf(osg::Node& root);
 
+/// The directed edges that no opposite one cancels, to the last bit. A closed surface has none.
+int openEdges(const std::vector<Triangle>& triangles);
+
 /// A folder that goes when the test ends.
 class TemporaryFolder {
 public:

@@ -1,5 +1,6 @@
 #include "support/ImageFiles.h"
 
+#include <glm/gtc/noise.hpp>
 #include <png.h>
 #include <turbojpeg.h>
 
@@ -76,19 +77,42 @@ void putBlock(BitWriter& out, const DdsFormat& format, glm::vec4 color) {
     colorBlock();
 }
 
-} // namespace
-
-std::string pngFile(unsigned width, unsigned height, const Painter& paint, bool hasAlpha) {
-    const std::vector<std::uint8_t> pixels = rasterize(width, height, paint, hasAlpha ? 4 : 3);
+std::string encodePng(unsigned width, unsigned height, png_uint_32 format, const void* pixels) {
     png_image image{};
     image.version = PNG_IMAGE_VERSION;
     image.width = width;
     image.height = height;
-    image.format = hasAlpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB;
+    image.format = format;
     png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
     std::string file(size, '\0');
-    png_image_write_to_memory(&image, file.data(), &size, 0, pixels.data(), 0, nullptr);
+    png_image_write_to_memory(&image, file.data(), &size, 0, pixels, 0, nullptr);
     return file.substr(0, size);
+}
+
+} // namespace
+
+std::string pngFile(unsigned width, unsigned height, const Painter& paint, bool hasAlpha) {
+    return encodePng(width, height, hasAlpha ? PNG_FORMAT_RGBA : PNG_FORMAT_RGB,
+                     rasterize(width, height, paint, hasAlpha ? 4 : 3).data());
+}
+
+std::string heightPng(unsigned size, const std::function<float(glm::vec2)>& height) {
+    std::vector<std::uint16_t> samples;
+    for (unsigned i = 0; i < size * size; ++i) {
+        const float value = height((glm::vec2(i % size, i / size) + 0.5f) / static_cast<float>(size));
+        samples.push_back(static_cast<std::uint16_t>(std::lround(65535 * glm::clamp(value, 0.0f, 1.0f))));
+    }
+    return encodePng(size, size, PNG_FORMAT_LINEAR_Y, samples.data());
+}
+
+float hills(glm::vec2 at, int octaves, float gain) {
+    float height = 0.5f;
+    for (int octave = 0; octave < octaves; ++octave) {
+        const auto period = static_cast<float>(4 << octave);
+        height += 0.4f * std::pow(gain, static_cast<float>(octave)) *
+                  glm::perlin(at * period + 0.37f * static_cast<float>(octave), glm::vec2(period));
+    }
+    return height;
 }
 
 std::string jpegFile(unsigned width, unsigned height, const Painter& paint) {

@@ -37,6 +37,22 @@ void Shape::outlineQuads() {
         outline.insert(outline.end(), {quads[i], quads[i % 4 == 3 ? i - 3 : i + 1]});
 }
 
+void Shape::append(const Shape& other) {
+    for (const std::uint32_t index : other.triangles)
+        triangles.push_back(static_cast<std::uint32_t>(positions.size()) + index);
+    positions.insert(positions.end(), other.positions.begin(), other.positions.end());
+    normals.insert(normals.end(), other.normals.begin(), other.normals.end());
+    uvs.insert(uvs.end(), other.uvs.begin(), other.uvs.end());
+    colors.insert(colors.end(), other.colors.begin(), other.colors.end());
+}
+
+Shape Shape::placed(glm::vec3 center, float scale) const {
+    Shape copy = *this;
+    for (glm::vec3& position : copy.positions)
+        position = center + scale * position;
+    return copy;
+}
+
 Shape Shape::withoutQuads() const {
     Shape copy = *this;
     copy.quads.clear();
@@ -68,6 +84,12 @@ Shape parametric(unsigned columns, unsigned rows, const std::function<SurfacePoi
 
 Shape plane(unsigned columns, unsigned rows) {
     return parametric(columns, rows, [](glm::vec2 at) { return SurfacePoint{{2.0f * at - 1.0f, 0}, {0, 0, 1}}; });
+}
+
+Shape ground(unsigned cells, float halfSide) {
+    return parametric(cells, cells, [halfSide](glm::vec2 at) {
+        return SurfacePoint{halfSide * glm::vec3(2 * at.x - 1, 0, 1 - 2 * at.y), up};
+    });
 }
 
 Shape torus(unsigned around, unsigned across, float tube) {

@@ -13,6 +13,7 @@ struct Shape {
     std::vector<glm::vec3> positions;
     std::vector<glm::vec3> normals;
     std::vector<glm::vec2> uvs;
+    std::vector<glm::vec4> colors;
     std::vector<std::uint32_t> triangles;
     std::vector<std::uint32_t> quads;
     std::vector<std::uint32_t> outline;
@@ -23,6 +24,10 @@ struct Shape {
     void addPolygon(const std::vector<glm::vec3>& corners);
     void outlineQuads();
 
+    /// Adds another's faces, all as triangles.
+    void append(const Shape& other);
+
+    Shape placed(glm::vec3 center, float scale) const;
     Shape withoutQuads() const;
     Shape withoutOutline() const;
 };
@@ -37,6 +42,8 @@ Shape parametric(unsigned columns, unsigned rows, const std::function<SurfacePoi
 
 /// From -1 to 1 in X and Y, facing +Z.
 Shape plane(unsigned columns = 1, unsigned rows = 1);
+/// From -halfSide to halfSide in X and Z, facing up.
+Shape ground(unsigned cells, float halfSide);
 /// Around Y. Its first and last vertices are split, as at any UV seam.
 Shape torus(unsigned around, unsigned across, float tube = 0.4f);
 /// Of radius 1, with a seam, and quads that collapse at the poles.

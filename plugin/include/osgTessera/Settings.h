@@ -22,9 +22,12 @@ enum class Setting : std::uint8_t {
     OutlineWidth,
     Wireframe,
     PackedTextures,
+    View,
+    Freeze,
+    MemoryBudget,
 };
 
-inline constexpr std::size_t settingCount = 11;
+inline constexpr std::size_t settingCount = 14;
 
 /// One row of the settings table.
 struct SettingInfo {
@@ -38,6 +41,7 @@ struct SettingInfo {
     double maximum;
     std::string_view defaultText;
     std::string_view help;
+    bool isStored = true; ///< a file can hold it
 };
 
 /// Every setting, in the order of `Setting`.

@@ -1,12 +1,13 @@
-// The surface's maths, through the C++ build of surface.glsl.
+// The surface's maths, through the C++ build of curves.glsl.
 
-#include "render/Surface.h"
+#include "surface/Glsl.h"
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <random>
 
-using namespace osgTessera::render::surface;
+using namespace osgTessera::surface;
 
 namespace {
 
@@ -63,7 +64,6 @@ TEST(Surface, AnEdgeHasTheSameBitsFromEitherEndAndInEitherKindOfFace) {
         ASSERT_EQ(trianglePoint(forward, patch.edge(1, 2), patch.edge(2, 0), {1 - t, t, 0}),
                   quadPoint(patch.edge(3, 2), patch.edge(2, 1), backward, patch.edge(0, 3), {t, 1}));
         ASSERT_EQ(curveBend(forward), curveBend(backward));
-        ASSERT_EQ(curveDistance(forward), curveDistance(backward));
     }
 }
 

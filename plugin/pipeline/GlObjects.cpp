@@ -1,0 +1,96 @@
+#include "pipeline/GlObjects.h"
+
+namespace osgTessera::pipeline {
+
+void Garbage::collect() {
+    if (!buffers.empty())
+        glDeleteBuffers(static_cast<GLsizei>(buffers.size()), buffers.data());
+    if (!textures.empty())
+        glDeleteTextures(static_cast<GLsizei>(textures.size()), textures.data());
+    for (GLsync fence : fences)
+        glDeleteSync(fence);
+    *this = {};
+}
+
+Buffer::Buffer(Garbage& garbage) : _garbage(garbage) {
+    glGenBuffers(1, &_name);
+}
+
+// The copy targets are used because OSG keeps no record of them that could go stale.
+
+void Buffer::allocate(std::size_t size, const void* data, GLenum usage) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, _name);
+    glBufferData(GL_COPY_WRITE_BUFFER, static_cast<GLsizeiptr>(size), data, usage);
+    _size = size;
+}
+
+void Buffer::fit(std::size_t size) {
+    size = std::max<std::size_t>(size, 256);
+    if (_size < size || static_cast<double>(_size) > mostRoom * static_cast<double>(size))
+        allocate(size + size / 5, nullptr, GL_DYNAMIC_COPY);
+}
+
+void Buffer::download(void* out, std::size_t size) const {
+    glBindBuffer(GL_COPY_READ_BUFFER, _name);
+    glGetBufferSubData(GL_COPY_READ_BUFFER, 0, static_cast<GLsizeiptr>(size), out);
+}
+
+TableCache::Entry& TableCache::find(const Owner& owner, const void* table) {
+    Entry& found = _entries[table];
+    // A new table can have the address of one that is gone.
+    if (found.owner.expired()) {
+        _garbage.textures.push_back(found.texture);
+        found = {owner, nullptr, 0};
+    }
+    return found;
+}
+
+TableCache::Entry& TableCache::entry(const Owner& owner, std::span<const std::byte> bytes) {
+    Entry& found = find(owner, bytes.data());
+    if (!found.buffer) {
+        found.buffer = std::make_unique<Buffer>(_garbage);
+        found.buffer->upload(bytes, GL_STATIC_DRAW);
+    }
+    return found;
+}
+
+void TableCache::bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format) {
+    Entry& found = entry(owner, bytes);
+    const bool isNew = found.texture == 0;
+    if (isNew)
+        glGenTextures(1, &found.texture);
+    glBindTexture(GL_TEXTURE_BUFFER, found.texture);
+    if (isNew)
+        glTexBuffer(GL_TEXTURE_BUFFER, format, found.buffer->name());
+}
+
+void TableCache::bindImage(const Owner& owner, std::span<const std::uint16_t> samples, int width, int height) {
+    Entry& found = find(owner, samples.data());
+    const bool isNew = found.texture == 0;
+    if (isNew)
+        glGenTextures(1, &found.texture);
+    glBindTexture(GL_TEXTURE_2D, found.texture);
+    if (isNew) {
+        glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
+        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R16, width, height, 0, GL_RED, GL_UNSIGNED_SHORT, samples.data());
+        glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+    }
+}
+
+void TableCache::clear() {
+    for (auto& [table, each] : _entries)
+        each.owner.reset();
+    dropOrphans();
+}
+
+void TableCache::dropOrphans() {
+    std::erase_if(_entries, [this](const auto& item) {
+        const bool isOrphan = item.second.owner.expired();
+        if (isOrphan)
+            _garbage.textures.push_back(item.second.texture);
+        return isOrphan;
+    });
+}
+
+} // namespace osgTessera::pipeline

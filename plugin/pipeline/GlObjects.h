@@ -1,0 +1,90 @@
+#pragma once
+
+#include "render/Gl.h"
+
+#include <memory>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+namespace osgTessera::pipeline {
+
+/// GL objects that are no longer wanted. They can be dropped when no context is current, so they wait here.
+struct Garbage {
+    std::vector<GLuint> buffers;
+    std::vector<GLuint> textures;
+    std::vector<GLsync> fences;
+
+    void collect();
+};
+
+class Buffer {
+public:
+    explicit Buffer(Garbage& garbage);
+    Buffer(const Buffer&) = delete;
+    Buffer& operator=(const Buffer&) = delete;
+    ~Buffer() { _garbage.buffers.push_back(_name); }
+
+    GLuint name() const { return _name; }
+    std::size_t size() const { return _size; }
+
+    /// New storage, so that it does not wait for draws that read the old.
+    void allocate(std::size_t size, const void* data, GLenum usage);
+
+    template <typename Element>
+    void upload(std::span<const Element> elements, GLenum usage) {
+        allocate(elements.size_bytes(), elements.data(), usage);
+    }
+
+    /// Has at least `size` bytes, and at most `mostRoom` times that. The contents may be lost.
+    void fit(std::size_t size);
+    static constexpr double mostRoom = 1.5;
+
+    void download(void* out, std::size_t size) const;
+
+private:
+    Garbage& _garbage;
+    GLuint _name = 0;
+    std::size_t _size = 0;
+};
+
+/// The GPU's copies of immutable tables, each uploaded on first use and kept as long as its owner lives.
+class TableCache {
+public:
+    using Owner = std::shared_ptr<const void>;
+
+    explicit TableCache(Garbage& garbage) : _garbage(garbage) {}
+
+    template <typename Element>
+    GLuint buffer(const Owner& owner, std::span<const Element> table) {
+        return entry(owner, std::as_bytes(table)).buffer->name();
+    }
+
+    /// Binds the table to the active texture unit, as a buffer texture.
+    template <typename Element>
+    void bind(const Owner& owner, std::span<const Element> table, GLenum format) {
+        bindBytes(owner, std::as_bytes(table), format);
+    }
+
+    /// Binds 16-bit samples to the active texture unit, as a 2D texture.
+    void bindImage(const Owner& owner, std::span<const std::uint16_t> samples, int width, int height);
+
+    void dropOrphans();
+    void clear();
+
+private:
+    struct Entry {
+        std::weak_ptr<const void> owner;
+        std::unique_ptr<Buffer> buffer;
+        GLuint texture = 0;
+    };
+
+    Entry& find(const Owner& owner, const void* table);
+    Entry& entry(const Owner& owner, std::span<const std::byte> bytes);
+    void bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format);
+
+    Garbage& _garbage;
+    std::unordered_map<const void*, Entry> _entries;
+};
+
+} // namespace osgTessera::pipeline
