@@ -17,3 +17,6 @@ vec4 edges;
 vec4 diagonals;
 #endif
 UV_MEMBERS
+#ifdef MESH_SHADER
+vec4 spare; // Mesa 26 loses the last output of a mesh shader.
+#endif

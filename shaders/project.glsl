@@ -32,6 +32,9 @@ void emitVertex(VERTEX_PARAMETERS) {
     OUT.color = IN_COLOR;
 #endif
     PASS_UVS
+#ifdef MESH_SHADER
+    OUT.spare = clip;
+#endif
 #ifdef OUTLINE
     OUT.edges = IN_EDGES;
 #endif

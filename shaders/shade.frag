@@ -15,6 +15,9 @@ uniform vec4 tessera_surface;  // metallic, roughness, normal scale, occlusion s
 uniform vec4 tessera_specular; // a dielectric's F0, and its weight
 uniform vec4 tessera_sheen;    // colour, roughness
 MAP_UNIFORMS
+#ifdef MESH_SHADER
+uniform bool tessera_showSpare; // never set: it keeps the linker from removing that input
+#endif
 
 #ifdef OUTLINE
 #include "outline.glsl"
@@ -54,6 +57,10 @@ void main() {
 #endif
 #ifdef COLORS
     color *= inputs.color;
+#endif
+#ifdef MESH_SHADER
+    if (tessera_showSpare)
+        color = inputs.spare;
 #endif
 
     bool isOrthographic = gl_ProjectionMatrix[2][3] == 0.0;

@@ -74,7 +74,7 @@ osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages,
           {osg::Shader::TESSEVALUATION, "patch.tese"},
           fragment}},
         {450,
-         "#extension GL_EXT_mesh_shader : require\n",
+         "#extension GL_EXT_mesh_shader : require\n#define MESH_SHADER\n",
          {{taskShader, "meshlet.task"}, {meshShader, "meshlet.mesh"}, fragment}},
         {430, "", {{osg::Shader::COMPUTE, "refine.comp"}}},
     }};

@@ -118,8 +118,6 @@ void compareWithBaselines(const Scene& scene) {
             contest.tune(contender, contenders.front().error.usual);
         racers.emplace_back([&] { return contest.time(contender); });
     }
-    for (auto& c : contenders)
-        fmt::print("d {}\n", c.density);
     const std::vector<double> times = race(3, racers);
 
     const auto bestKhoury = static_cast<std::size_t>(std::min_element(times.begin() + 2, times.end()) - times.begin());
