@@ -58,10 +58,6 @@ void main() {
 #ifdef COLORS
     color *= inputs.color;
 #endif
-#ifdef MESH_SHADER
-    if (tessera_showSpare)
-        color = inputs.spare;
-#endif
 
     bool isOrthographic = gl_ProjectionMatrix[2][3] == 0.0;
     vec3 view = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(-inputs.position.xyz);
@@ -144,5 +140,9 @@ void main() {
 #ifdef ALPHA_MASK
     if (color.a < tessera_alphaCutoff)
         discard;
+#endif
+#ifdef MESH_SHADER
+    if (tessera_showSpare)
+        fragmentColor = inputs.spare;
 #endif
 }
