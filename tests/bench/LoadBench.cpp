@@ -4,6 +4,9 @@
 #include <fmt/core.h>
 #include <osgDB/ReadFile>
 #include <osgDB/Registry>
+// The baseline keeps its own image decoder, which our library builds without.
+#undef TINYGLTF_NO_STB_IMAGE
+#undef TINYGLTF_NO_STB_IMAGE_WRITE
 #include <tiny_gltf.h>
 
 #include <array>
