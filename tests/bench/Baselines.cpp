@@ -154,9 +154,8 @@ public:
         std::size_t first = 0;
         float vertices = 0;
         const auto drawUpTo = [&first](std::size_t end) {
-            // NOLINTNEXTLINE(performance-no-int-to-ptr)
             glDrawElements(GL_PATCHES, static_cast<GLsizei>(end - first), GL_UNSIGNED_INT,
-                           reinterpret_cast<const void*>(4 * first));
+                           reinterpret_cast<const void*>(4 * first)); // NOLINT(performance-no-int-to-ptr)
             first = end;
         };
         for (std::size_t i = 0; i < _clusters.size(); ++i) {
@@ -194,7 +193,8 @@ public:
             const auto opposite = [&](int i) {
                 return distance(_shape.positions[corners[(i + 1) % 3]], _shape.positions[corners[(i + 2) % 3]]);
             };
-            std::rotate(corners, corners + std::ranges::max({0, 1, 2}, {}, opposite), corners + 3);
+            std::rotate(corners, corners + std::max({0, 1, 2}, [&](int a, int b) { return opposite(a) < opposite(b); }),
+                        corners + 3);
         }
     }
 

@@ -149,7 +149,7 @@ void benchObjects() {
     for (int i = 0; i < 14 * 14; ++i) {
         const float size = 0.4f + 0.6f * unit();
         const glm::vec3 center(4.0f * (static_cast<float>(i % 14) - 6.5f + 0.3f * unit()), size,
-                               -4.0f * (static_cast<float>(i / 14) + 0.3f * unit()));
+                               -4.0f * (std::floor(static_cast<float>(i) / 14) + 0.3f * unit()));
         shapes.push_back((random() % 2 == 0 ? sphere(32, 16) : torus(32, 16)).withoutQuads().placed(center, size));
     }
     const auto path = [](int frame) {

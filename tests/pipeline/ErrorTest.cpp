@@ -7,7 +7,6 @@
 #include <random>
 
 using namespace fixtures;
-using osgTessera::offscreen::Pose;
 
 namespace {
 

@@ -19,9 +19,11 @@ protected:
     }
 };
 
+// NOLINTBEGIN(bugprone-macro-parentheses): a class name cannot be put in them.
 #define IN_EVERY_PIPELINE(Suite)                                                                                       \
     class Suite : public fixtures::PipelineTest {};                                                                    \
     INSTANTIATE_TEST_SUITE_P(In, Suite, testing::Values("patches", "compute", "mesh"),                                 \
                              [](const auto& test) { return test.param; })
+// NOLINTEND(bugprone-macro-parentheses)
 
 } // namespace fixtures
