@@ -30,3 +30,8 @@ if(BUILD_TESTING)
     enable_testing()
     add_subdirectory(tests)
 endif()
+
+if(CMAKE_UNITY_BUILD)
+    include(cmake/GroupByFolder.cmake)
+    group_by_folder(${PROJECT_SOURCE_DIR})
+endif()

@@ -6,7 +6,7 @@ add_library(tesseraOffscreen STATIC offscreen/CameraPath.cpp offscreen/EglContex
 target_include_directories(tesseraOffscreen PUBLIC .)
 target_link_libraries(tesseraOffscreen PUBLIC PkgConfig::osgViewer PkgConfig::osgDB OpenGL::GL PRIVATE OpenGL::EGL)
 
-add_executable(tessera Info.cpp Load.cpp Main.cpp Render.cpp)
+add_executable(tessera Convert.cpp Info.cpp Load.cpp Main.cpp Render.cpp)
 target_compile_definitions(tessera PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tessera PRIVATE osgTessera tesseraOffscreen CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json)
 file(RELATIVE_PATH toLibraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})

@@ -2,6 +2,7 @@
 
 #include "offscreen/CameraPath.h"
 
+#include <osgTessera/Authoring.h>
 #include <osgTessera/Read.h>
 
 #include <array>
@@ -32,5 +33,21 @@ struct RenderRequest {
 };
 
 void render(const LoadRequest& model, const RenderRequest& request);
+
+struct ConvertRequest {
+    std::filesystem::path output;
+    Layout layout = Layout::AsRead;
+    std::vector<std::string> nodes; ///< by name; none for the whole file
+    std::optional<double> outlines;
+    bool quads = false;
+    std::optional<PackedFormat> pack;
+    bool unpack = false;
+    std::optional<std::filesystem::path> displace;
+    double height = 1;
+    bool bake = false;
+};
+
+/// The settings in `input` are stored.
+void convert(const LoadRequest& input, const ConvertRequest& request);
 
 } // namespace osgTessera::cli

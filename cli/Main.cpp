@@ -19,10 +19,7 @@ std::string settingsHelp() {
     return text;
 }
 
-void addLoadOptions(CLI::App& command, cli::LoadRequest& request) {
-    command.add_option("FILE", request.file, "A .gltf or .glb file")->required();
-    command.add_option("--scene", request.options.scene, "The scene to read")
-        ->check(CLI::NonNegativeNumber.description(""));
+void addSharedOptions(CLI::App& command, cli::LoadRequest& request, const std::string& setHelp) {
     command.add_flag("--sandbox", request.options.sandbox, "Follow no URI out of the model's folder");
     const auto setAll = [&request](const std::vector<std::string>& assignments) {
         for (const std::string& assignment : assignments) {
@@ -35,10 +32,67 @@ void addLoadOptions(CLI::App& command, cli::LoadRequest& request) {
             }
         }
     };
-    command.add_option_function<std::vector<std::string>>("--set", setAll, "A setting for every node; may be repeated")
+    command.add_option_function<std::vector<std::string>>("--set", setAll, setHelp + "; may be repeated")
         ->type_name("NAME=VALUE")
         ->allow_extra_args(false);
     command.footer(settingsHelp());
+}
+
+void addLoadOptions(CLI::App& command, cli::LoadRequest& request) {
+    command.add_option("FILE", request.file, "A .gltf or .glb file")->required();
+    command.add_option("--scene", request.options.scene, "The scene to read")
+        ->check(CLI::NonNegativeNumber.description(""));
+    addSharedOptions(command, request, "A setting for every node");
+}
+
+auto endsIn(const std::string& one, const std::string& other) {
+    return [=](const std::string& file) {
+        const std::string extension = osgDB::getLowerCaseFileExtension(file);
+        return extension == one || extension == other ? std::string()
+                                                      : fmt::format("must end in .{} or .{}", one, other);
+    };
+}
+
+void addConvertOptions(CLI::App& command, cli::LoadRequest& input, cli::ConvertRequest& request) {
+    command.add_option("IN", input.file, "glTF, or any format that OSG reads")->required();
+    command.add_option("OUT", request.output, "A .glb or .gltf file; it may be IN")
+        ->required()
+        ->check(endsIn("glb", "gltf"));
+    command.add_option("--node", request.nodes, "Change only this node and all below it; may be repeated")
+        ->type_name("NAME")
+        ->allow_extra_args(false);
+    addSharedOptions(command, input, "A setting to store on those nodes, or else on the roots");
+    command.add_option("--outlines", request.outlines, "Outline borders, and creases sharper than this")
+        ->type_name("DEGREES")
+        ->check(CLI::Range(0.0, 180.0).description(""));
+    command.add_flag("--quads", request.quads, "Pair triangles into quads");
+    const auto setPack = [&request](const std::string& name) {
+        request.pack = name == "dds" ? PackedFormat::Dds : PackedFormat::Png;
+    };
+    CLI::Option* pack = command
+                            .add_option_function<std::string>("--pack", setPack,
+                                                              "Pack normals, roughness and metallic into one texture")
+                            ->check(CLI::IsMember({"png", "dds"}));
+    command.add_flag("--unpack", request.unpack, "Go back to the core textures")->excludes(pack);
+    CLI::Option* displace =
+        command.add_option("--displace", request.displace, "Attach a PNG or JPEG height map")->type_name("IMAGE");
+    command.add_option("--height", request.height, "How far its white lies above its black, in mesh units (default 1)")
+        ->needs(displace);
+    command.add_flag("--bake", request.bake, "Write the tessellated, displaced surface as ordinary geometry");
+    CLI::Option* embed = command.add_flag_callback(
+        "--embed", [&request] { request.layout = Layout::Embedded; }, "Put a .gltf's data inside it");
+    command
+        .add_flag_callback(
+            "--separate", [&request] { request.layout = Layout::Separate; }, "Put a .gltf's data in side files")
+        ->excludes(embed);
+    command.add_flag("--copy-outside", input.options.copyOutside,
+                     "Let data from outside the model's folder into the output");
+    command.callback([&input] {
+        for (const SettingInfo& info : settingsTable()) {
+            if (!info.isStored && input.options.settings.has(info.id))
+                throw CLI::ValidationError("--set", fmt::format("{} is never stored in a file", info.name));
+        }
+    });
 }
 
 void addPoint(CLI::App& command, const std::string& name, std::optional<osg::Vec3d>& point, const std::string& help) {
@@ -55,10 +109,6 @@ void addPoint(CLI::App& command, const std::string& name, std::optional<osg::Vec
 }
 
 void addRenderOptions(CLI::App& command, cli::RenderRequest& request) {
-    const auto checkExtension = [](const std::string& file) -> std::string {
-        const std::string extension = osgDB::getLowerCaseFileExtension(file);
-        return extension == "png" || extension == "tga" ? "" : "must end in .png or .tga";
-    };
     const auto setSize = [&request](const std::string& text) {
         const std::vector<std::string> parts = CLI::detail::split(text, 'x');
         for (std::size_t i = 0; i < 2; ++i) {
@@ -83,7 +133,7 @@ void addRenderOptions(CLI::App& command, cli::RenderRequest& request) {
     command.add_option("-o,--output", request.output, "The picture to write")
         ->required()
         ->type_name("OUT.png|tga")
-        ->check(checkExtension);
+        ->check(endsIn("png", "tga"));
     command.add_option_function<std::string>("--size", setSize, "In pixels (default 1280x720)")->type_name("WxH");
     addPoint(command, "--eye", request.eye, "Where the camera is, with Z up (default: in front, at -Y)");
     addPoint(command, "--target", request.target, "What it looks at (default: the model's centre)");
@@ -100,7 +150,7 @@ void addRenderOptions(CLI::App& command, cli::RenderRequest& request) {
 }
 
 int run(int argc, char** argv) {
-    CLI::App app("Inspects and draws glTF files.", "tessera");
+    CLI::App app("Inspects, draws and converts glTF files.", "tessera");
     app.set_version_flag("--version", TESSERA_VERSION);
     app.require_subcommand(1);
 
@@ -115,6 +165,10 @@ int run(int argc, char** argv) {
     addLoadOptions(render, model);
     addRenderOptions(render, picture);
 
+    cli::ConvertRequest changes;
+    CLI::App& convert = *app.add_subcommand("convert", "Save a model as glTF, with outlines, quads, packing or baking");
+    addConvertOptions(convert, model, changes);
+
     try {
         app.parse(argc, argv);
     } catch (const CLI::ParseError& error) {
@@ -122,6 +176,8 @@ int run(int argc, char** argv) {
     }
     if (info.parsed())
         cli::info(model, asJson);
+    else if (convert.parsed())
+        cli::convert(model, changes);
     else
         cli::render(model, picture);
     return 0;

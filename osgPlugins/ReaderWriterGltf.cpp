@@ -1,3 +1,4 @@
+#include <osgTessera/Model.h>
 #include <osgTessera/Read.h>
 
 #include <osgDB/FileNameUtils>
@@ -6,24 +7,28 @@
 
 namespace {
 
+/// Built once for each extension, since that is all that tells a stream's writer which form is wanted.
 class ReaderWriterGltf : public osgDB::ReaderWriter {
 public:
     ReaderWriterGltf() {
-        supportsExtension("gltf", "glTF 2.0");
-        supportsExtension("glb", "Binary glTF 2.0");
+        supportsExtension(TESSERA_EXTENSION, isBinary ? "Binary glTF 2.0" : "glTF 2.0");
         for (const osgTessera::SettingInfo& info : osgTessera::settingsTable())
             supportsOption(std::string(info.name) + "=<" + osgTessera::describeValues(info) + ">",
                            std::string(info.help));
         supportsOption("scene=<index>", "The scene to read.");
         supportsOption("sandbox", "Follows no URI out of the model's folder.");
-        supportsOption("gltfZUp", "Does not turn the model from Y-up to Z-up.");
+        supportsOption("gltfZUp", "Does not turn the model between Y-up and Z-up.");
         supportsOption("gltfSkipImagery", "Reads no images.");
+        supportsOption("gltfEmbed", "Writes a .gltf with its data inside it, and a stream as such a .gltf.");
+        supportsOption("copyOutside", "Lets data from outside a model's folder go into what is written.");
     }
 
-    const char* className() const override { return "osgTessera glTF reader"; }
+    const char* className() const override { return "osgTessera glTF reader and writer"; }
 
     using osgDB::ReaderWriter::readNode;
     using osgDB::ReaderWriter::readObject;
+    using osgDB::ReaderWriter::writeNode;
+    using osgDB::ReaderWriter::writeObject;
 
     ReadResult readObject(const std::string& file, const Options* options) const override {
         return readNode(file, options);
@@ -59,7 +64,46 @@ public:
         });
     }
 
+    WriteResult writeObject(const osg::Object& object, const std::string& file, const Options* options) const override {
+        return object.asNode() ? writeNode(*object.asNode(), file, options) : WriteResult::FILE_NOT_HANDLED;
+    }
+    WriteResult writeObject(const osg::Object& object, std::ostream& stream, const Options* options) const override {
+        return object.asNode() ? writeNode(*object.asNode(), stream, options) : WriteResult::FILE_NOT_HANDLED;
+    }
+
+    WriteResult writeNode(const osg::Node& node, const std::string& file, const Options* options) const override {
+        if (!acceptsExtension(osgDB::getLowerCaseFileExtension(file)))
+            return WriteResult::FILE_NOT_HANDLED;
+        return write(node, file, options,
+                     [&file](const osgTessera::Model& model, bool embeds, const osgTessera::Task& task) {
+                         model.save(file, embeds ? osgTessera::Layout::Embedded : osgTessera::Layout::Separate, task);
+                     });
+    }
+
+    WriteResult writeNode(const osg::Node& node, std::ostream& stream, const Options* options) const override {
+        return write(node, "glTF stream", options,
+                     [&](const osgTessera::Model& model, bool embeds, const osgTessera::Task& task) {
+                         model.write(stream, isBinary && !embeds, task);
+                     });
+    }
+
 private:
+    static constexpr bool isBinary = std::string_view(TESSERA_EXTENSION) == "glb";
+
+    template <typename Write>
+    static WriteResult write(const osg::Node& node, const std::string& name, const Options* options, Write writeWith) {
+        const osgTessera::Task task{.onWarning = [&name](const std::string& warning) {
+            OSG_WARN << "osgTessera: " << name << ": " << warning << std::endl;
+        }};
+        try {
+            const auto ours = osgTessera::ReadOptions::parse(options ? options->getOptionString() : "");
+            writeWith(osgTessera::Model::fromScene(node, ours, task), ours.embeds, task);
+            return WriteResult::FILE_SAVED;
+        } catch (const std::exception& error) {
+            return {std::string_view(error.what()).starts_with(name) ? error.what() : name + ": " + error.what()};
+        }
+    }
+
     template <typename Read>
     static ReadResult read(const std::string& name, const Options* options, Read readWith) {
         osgTessera::ReadOptions ours;
@@ -78,4 +122,4 @@ private:
 
 } // namespace
 
-REGISTER_OSGPLUGIN(gltf, ReaderWriterGltf)
+static const osgDB::RegisterReaderWriterProxy<ReaderWriterGltf> registration;

@@ -1,3 +1,5 @@
+#include "convert/ReadForeign.h"
+
 #include <osgTessera/Read.h>
 #include <osgTessera/Tessellation.h>
 
@@ -23,17 +25,14 @@ public:
     ReadResult readNode(const std::string& file, const Options* options) const override {
         if (!acceptsExtension(osgDB::getLowerCaseFileExtension(file)))
             return ReadResult::FILE_NOT_HANDLED;
-        const osg::ref_ptr<Options> inner = options ? options->cloneOptions() : new Options;
+
         osgTessera::Settings settings;
         try {
-            settings = osgTessera::ReadOptions::parse(inner->getOptionString()).settings;
+            settings = osgTessera::ReadOptions::parse(options ? options->getOptionString() : "").settings;
         } catch (const std::invalid_argument& error) {
             return {file + ": option " + error.what()};
         }
-        // The OBJ reader would turn quads into triangles. The model is about to change, so it must not be a cached one.
-        inner->setOptionString(inner->getOptionString() + " noTriStripPolygons");
-        inner->setObjectCacheHint(Options::CacheHintOptions(inner->getObjectCacheHint() & ~Options::CACHE_NODES));
-        ReadResult result = osgDB::Registry::instance()->readNode(osgDB::getNameLessExtension(file), inner.get());
+        ReadResult result = osgTessera::convert::readForeign(osgDB::getNameLessExtension(file), options);
         if (!result.validNode())
             return result;
 

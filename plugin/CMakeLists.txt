@@ -1,5 +1,6 @@
 find_package(glm REQUIRED)
 find_package(meshoptimizer REQUIRED)
+find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg)
@@ -21,7 +22,7 @@ target_include_directories(osgTesseraInternals INTERFACE . ${shaderFolder})
 target_include_directories(osgTesseraInternals SYSTEM INTERFACE ${RAPIDJSON_INCLUDE_DIR} ${TINYGLTF_INCLUDE_DIR})
 target_compile_definitions(osgTesseraInternals INTERFACE
     GL_GLEXT_PROTOTYPES TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
-target_link_libraries(osgTesseraInternals INTERFACE fmt::fmt glm::glm OpenGL::GL PkgConfig::osgUtil)
+target_link_libraries(osgTesseraInternals INTERFACE fmt::fmt glm::glm OpenGL::GL PkgConfig::osgDB PkgConfig::osgUtil nlohmann_json::nlohmann_json)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(osgTessera SHARED ${sources} ShaderFiles.cpp)

@@ -20,22 +20,24 @@ include(GoogleTest)
 set(prefix ${PROJECT_BINARY_DIR}/prefix)
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
 add_executable(tessera-tests ${testSources} programs/Programs.cpp support/Harness.cpp support/Picture.cpp
-                             support/Pipelines.cpp)
+                             support/Pipelines.cpp support/Saved.cpp)
 target_link_libraries(tessera-tests PRIVATE errorMeter GTest::gmock_main)
 target_compile_definitions(tessera-tests PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}" TESSERA_PREFIX="${prefix}"
                                                  TESSERA_LIBRARIES="${prefix}/${CMAKE_INSTALL_LIBDIR}")
+target_precompile_headers(tessera-tests PRIVATE support/Harness.h support/Picture.h)
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
-set_source_files_properties(${testSources} PROPERTIES COMPILE_OPTIONS -O0)
+target_compile_options(tessera-tests PRIVATE -O0)
 
 # The tests of the programs and the plugin use them as they are installed.
 add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} --prefix ${prefix})
 set_tests_properties(Install PROPERTIES FIXTURES_SETUP installed)
 gtest_discover_tests(tessera-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES FIXTURES_REQUIRED installed TIMEOUT 600)
 
-# The baseline is the system's prebuilt tinygltf, with its own JSON parser and image decoder.
+# The baselines are the system's Assimp, and its prebuilt tinygltf with its own JSON parser and image decoder.
+find_package(assimp REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 file(GLOB benchSources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tessera-bench ${benchSources})
 target_compile_definitions(tessera-bench PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}"
                                                  TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
-target_link_libraries(tessera-bench PRIVATE errorMeter ${TINYGLTF_LIBRARY})
+target_link_libraries(tessera-bench PRIVATE errorMeter assimp::assimp ${TINYGLTF_LIBRARY})

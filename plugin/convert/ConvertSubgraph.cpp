@@ -2,6 +2,7 @@
 
 #include "convert/Faces.h"
 #include "convert/Look.h"
+#include "mesh/Quads.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
 
@@ -45,10 +46,7 @@ void addPrimitives(convert::Faces faces, const osg::ref_ptr<scene::Material>& ma
     scene::DrawData{faces.vertices, nullptr}.forEachGLObject(
         [&buffer](osg::Object& array) { static_cast<osg::Array&>(array).setBufferObject(buffer.get()); });
     if (!faces.quads.empty()) {
-        std::vector<std::uint32_t> halves;
-        for (auto quad = faces.quads.begin(); quad != faces.quads.end(); quad += 4)
-            halves.insert(halves.end(), {quad[0], quad[1], quad[2], quad[3], quad[0], quad[2]});
-        primitives.push_back(primitiveOf(faces.vertices, material, halves));
+        primitives.push_back(primitiveOf(faces.vertices, material, mesh::halvesOf(faces.quads)));
         primitives.back().quads = std::move(faces.quads);
     }
     if (!faces.triangles.empty())
@@ -79,7 +77,7 @@ void replace(Batch batch) {
         }
         for (std::size_t i = source.firstPrimitive; i < source.endPrimitive; ++i) {
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
-                new scene::PrimitiveDrawable(mesh.get(), i, nullptr, false);
+                new scene::PrimitiveDrawable(mesh.get(), i, false, true);
             drawable->setName(source.geometry->getName());
             drawable->setNodeMask(source.geometry->getNodeMask());
             drawable->setUserDataContainer(source.geometry->getUserDataContainer());
@@ -104,17 +102,10 @@ public:
     }
 
 private:
-    static osg::ref_ptr<osg::StateSet> merged(const osg::StateSet& inherited, const osg::Node& node) {
-        osg::ref_ptr<osg::StateSet> state = new osg::StateSet(inherited);
-        if (node.getStateSet())
-            state->merge(*node.getStateSet());
-        return state;
-    }
-
     void gather(osg::Group& group, const osg::StateSet& inherited, Batch& batch) {
         if (!_seen.insert(&group).second)
             return;
-        const osg::ref_ptr<osg::StateSet> state = merged(inherited, group);
+        const osg::ref_ptr<osg::StateSet> state = convert::stateBelow(inherited, group.getStateSet());
         const bool showsAll =
             typeid(group) == typeid(osg::Group) || typeid(group) == typeid(osg::Geode) || group.asTransform();
         for (unsigned i = 0; i < group.getNumChildren(); ++i) {
@@ -138,13 +129,17 @@ private:
             if (geometry.getUpdateCallback() || geometry.getCullCallback() || geometry.getDrawCallback() ||
                 geometry.getDataVariance() == osg::Object::DYNAMIC)
                 throw std::invalid_argument("it is dynamic");
+            if (std::ranges::any_of(geometry.getPrimitiveSetList(),
+                                    [](const auto& set) { return set->getNumInstances() > 0; }))
+                throw std::invalid_argument("it is instanced");
             if (dynamic_cast<osg::Billboard*>(&parent))
                 throw std::invalid_argument("it is a billboard");
             convert::Faces faces = convert::readFaces(geometry);
-            if (!faces.vertices.positions)
+            if (faces.triangles.empty() && faces.quads.empty())
                 return;
             const std::size_t first = batch.primitives.size();
-            addPrimitives(std::move(faces), convert::materialLike(geometry, *merged(inherited, geometry)),
+            addPrimitives(std::move(faces),
+                          convert::materialLike(geometry, *convert::stateBelow(inherited, geometry.getStateSet())),
                           batch.primitives);
             batch.sources.push_back({&geometry, &parent, first, batch.primitives.size()});
         } catch (const std::invalid_argument& error) {

@@ -6,11 +6,13 @@
 
 namespace osgTessera::convert {
 
-/// An osg::Geometry's faces on vertices of their own, with every attribute bound per vertex.
+/// An osg::Geometry's faces, lines and points on vertices of their own, with every attribute bound per vertex.
 struct Faces {
     scene::VertexArrays vertices;
     std::vector<std::uint32_t> triangles;
     std::vector<std::uint32_t> quads; ///< convex quads and four-sided polygons
+    std::vector<std::uint32_t> lines;
+    std::vector<std::uint32_t> points;
 };
 
 /// Throws std::invalid_argument, with the cause, if its arrays cannot be read.

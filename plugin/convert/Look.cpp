@@ -28,12 +28,6 @@ int trackedParts(const osg::Material* material) {
     }
 }
 
-osg::Texture* enabledTexture(osg::StateSet& state, unsigned unit) {
-    auto* texture = dynamic_cast<osg::Texture*>(state.getTextureAttribute(unit, Attribute::TEXTURE));
-    return texture && (state.getTextureMode(unit, texture->getTextureTarget()) & Attribute::ON) != 0 ? texture
-                                                                                                     : nullptr;
-}
-
 scene::TextureMap baseColorOf(osg::StateSet& state) {
     for (unsigned unit = 1; unit < state.getTextureAttributeList().size(); ++unit) {
         if (enabledTexture(state, unit))
@@ -51,15 +45,25 @@ scene::TextureMap baseColorOf(osg::StateSet& state) {
         throw std::invalid_argument("its texture does not modulate");
 
     scene::TextureMap map{new scene::Texture(flat), "rgba", 0, {}};
-    if (const auto* transform = dynamic_cast<const osg::TexMat*>(state.getTextureAttribute(0, Attribute::TEXMAT))) {
-        const osg::Matrixf matrix = transform->getMatrix();
-        map.transform = {osg::Vec3f(matrix(0, 0), matrix(1, 0), matrix(3, 0)),
-                         osg::Vec3f(matrix(0, 1), matrix(1, 1), matrix(3, 1))};
-    }
+    if (const auto* transform = dynamic_cast<const osg::TexMat*>(state.getTextureAttribute(0, Attribute::TEXMAT)))
+        map.transform = uvTransformOf(transform->getMatrix());
     return map;
 }
 
 } // namespace
+
+osg::Texture* enabledTexture(osg::StateSet& state, unsigned unit) {
+    auto* texture = dynamic_cast<osg::Texture*>(state.getTextureAttribute(unit, Attribute::TEXTURE));
+    return texture && (state.getTextureMode(unit, texture->getTextureTarget()) & Attribute::ON) != 0 ? texture
+                                                                                                     : nullptr;
+}
+
+osg::ref_ptr<osg::StateSet> stateBelow(const osg::StateSet& inherited, const osg::StateSet* own) {
+    osg::ref_ptr<osg::StateSet> state = new osg::StateSet(inherited);
+    if (own)
+        state->merge(*own);
+    return state;
+}
 
 osg::ref_ptr<scene::Material> materialLike(const osg::Geometry& geometry, osg::StateSet& inForce) {
     if (const auto* program = dynamic_cast<const osg::Program*>(inForce.getAttribute(Attribute::PROGRAM));
@@ -72,6 +76,10 @@ osg::ref_ptr<scene::Material> materialLike(const osg::Geometry& geometry, osg::S
         trackedParts(dynamic_cast<const osg::Material*>(inForce.getAttribute(Attribute::MATERIAL)));
     parameters.factors.isUnlit = (inForce.getMode(GL_LIGHTING) & (Attribute::ON | Attribute::INHERIT)) == 0;
     return new scene::Material(std::move(parameters));
+}
+
+render::UvTransform uvTransformOf(const osg::Matrixf& matrix) {
+    return {osg::Vec3f(matrix(0, 0), matrix(1, 0), matrix(3, 0)), osg::Vec3f(matrix(0, 1), matrix(1, 1), matrix(3, 1))};
 }
 
 } // namespace osgTessera::convert

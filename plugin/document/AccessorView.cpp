@@ -1,5 +1,7 @@
 #include "document/AccessorView.h"
 
+#include "document/ComponentType.h"
+
 #include <cstring>
 #include <limits>
 
@@ -11,27 +13,6 @@ T load(const std::uint8_t* bytes) {
     T value;
     std::memcpy(&value, bytes, sizeof value);
     return value;
-}
-
-/// Calls `function` with a value of the C++ type that a glTF component type names.
-template <typename Function>
-void withComponentType(int componentType, Function function) {
-    switch (componentType) {
-    case TINYGLTF_COMPONENT_TYPE_BYTE:
-        return function(std::int8_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_BYTE:
-        return function(std::uint8_t{});
-    case TINYGLTF_COMPONENT_TYPE_SHORT:
-        return function(std::int16_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_SHORT:
-        return function(std::uint16_t{});
-    case TINYGLTF_COMPONENT_TYPE_INT:
-        return function(std::int32_t{});
-    case TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT:
-        return function(std::uint32_t{});
-    default:
-        return function(float{});
-    }
 }
 
 template <typename Index>
@@ -52,7 +33,7 @@ std::uint32_t copyIndices(int componentType, const std::uint8_t* source, std::si
     return greatest;
 }
 
-std::size_t sizeOf(int componentType) {
+std::size_t componentSize(int componentType) {
     return static_cast<std::size_t>(tinygltf::GetComponentSizeInBytes(static_cast<std::uint32_t>(componentType)));
 }
 
@@ -75,7 +56,7 @@ AccessorView::AccessorView(const Document& document, int index) : _index(index) 
     _components = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
     _componentType = accessor.componentType;
     _normalized = accessor.normalized;
-    _elementSize = sizeOf(_componentType) * static_cast<std::size_t>(_components);
+    _elementSize = componentSize(_componentType) * static_cast<std::size_t>(_components);
 
     if (accessor.bufferView >= 0 && _count > 0) {
         const BufferView view = document.bufferView(accessor.bufferView);
@@ -97,7 +78,7 @@ void AccessorView::readSparse(const Document& document, const tinygltf::Accessor
         return checkedRange(_index, part.bufferView, document.bufferView(part.bufferView),
                             static_cast<std::size_t>(part.byteOffset), count * elementSize);
     };
-    const std::size_t indexSize = sizeOf(sparse.indices.componentType);
+    const std::size_t indexSize = componentSize(sparse.indices.componentType);
     const std::uint8_t* indices = rangeOf(sparse.indices, indexSize);
     _sparse.values = rangeOf(sparse.values, _elementSize);
     _sparse.targets.resize(count);

@@ -12,9 +12,10 @@
 
 namespace osgTessera::document {
 
-Bytes ownBytes(std::vector<std::uint8_t> bytes) {
-    auto owner = std::make_shared<const std::vector<std::uint8_t>>(std::move(bytes));
-    return {owner, *owner};
+Bytes copyOf(const Bytes& bytes) {
+    Bytes copy = ownBytes({bytes.data.begin(), bytes.data.end()});
+    copy.outsideFile = bytes.outsideFile;
+    return copy;
 }
 
 Bytes mapFile(const std::filesystem::path& path) {
@@ -45,8 +46,7 @@ Bytes mapFile(const std::filesystem::path& path) {
 Bytes readStream(std::istream& stream) {
     std::ostringstream copy;
     copy << stream.rdbuf();
-    auto owner = std::make_shared<const std::string>(std::move(copy).str());
-    return {owner, {reinterpret_cast<const std::uint8_t*>(owner->data()), owner->size()}};
+    return ownText(std::move(copy).str());
 }
 
 } // namespace osgTessera::document

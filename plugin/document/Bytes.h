@@ -14,12 +14,28 @@ namespace osgTessera::document {
 struct Bytes {
     std::shared_ptr<const void> owner;
     std::span<const std::uint8_t> data;
+    /// The file that they came from, if it lies outside the model's folder. Such bytes are not to be copied unasked.
+    std::string outsideFile = {};
 
-    Bytes slice(std::size_t offset, std::size_t length) const { return {owner, data.subspan(offset, length)}; }
+    Bytes slice(std::size_t offset, std::size_t length) const {
+        return {owner, data.subspan(offset, length), outsideFile};
+    }
     std::string_view text() const { return {reinterpret_cast<const char*>(data.data()), data.size()}; }
 };
 
-Bytes ownBytes(std::vector<std::uint8_t> bytes);
+/// Takes over a vector or a string.
+template <typename Elements>
+Bytes ownElements(Elements elements) {
+    auto owner = std::make_shared<const Elements>(std::move(elements));
+    return {owner, {reinterpret_cast<const std::uint8_t*>(owner->data()), owner->size() * sizeof(*owner->data())}};
+}
+inline Bytes ownBytes(std::vector<std::uint8_t> bytes) {
+    return ownElements(std::move(bytes));
+}
+inline Bytes ownText(std::string text) {
+    return ownElements(std::move(text));
+}
+Bytes copyOf(const Bytes& bytes);
 
 /// Maps a regular file. Whatever outlives the load must be copied out, since the file can change on disk.
 Bytes mapFile(const std::filesystem::path& path);

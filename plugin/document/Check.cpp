@@ -174,17 +174,6 @@ void checkVersion(const Json& root) {
         throw Error("asset.minVersion: the file needs glTF {:.20}, and only glTF 2.0 is read", textOf(minimum));
 }
 
-void checkRequiredExtensions(const Json& root) {
-    std::vector<std::string_view> unsupported;
-    for (const Json& name : itemsOf(memberOf(root, "extensionsRequired"))) {
-        if (name.IsString() && !isSupportedExtension(textOf(name)))
-            unsupported.push_back(textOf(name));
-    }
-    if (!unsupported.empty())
-        throw Error("extensionsRequired: the file needs {}, which osgTessera does not read",
-                    fmt::join(unsupported, " and "));
-}
-
 void checkNodeTrees(const Json& root) {
     const std::span<const Json> nodes = itemsOf(memberOf(root, "nodes"));
     std::vector<int> parents(nodes.size(), -1);
@@ -212,9 +201,19 @@ void checkNodeTrees(const Json& root) {
 
 } // namespace
 
+void checkRequiredExtensions(const Json& root) {
+    std::vector<std::string_view> unsupported;
+    for (const Json& name : itemsOf(memberOf(root, "extensionsRequired"))) {
+        if (name.IsString() && !isSupportedExtension(textOf(name)))
+            unsupported.push_back(textOf(name));
+    }
+    if (!unsupported.empty())
+        throw Error("extensionsRequired: the file needs {}, which osgTessera does not read",
+                    fmt::join(unsupported, " and "));
+}
+
 void checkDocument(Json& root, Warnings& warnings) {
     checkVersion(root);
-    checkRequiredExtensions(root);
     SchemaChecker(root, warnings).check(root, gltfSchema(), {});
     checkNodeTrees(root);
 }

@@ -5,7 +5,10 @@
 
 namespace osgTessera::document {
 
-/// Checks the version, the required extensions, every type and index in the schema, and that the nodes form trees.
+/// Throws unless we can draw all that the file requires.
+void checkRequiredExtensions(const Json& root);
+
+/// Checks the version, every type and index in the schema, and that the nodes form trees.
 /// It also cleans the tree for tinygltf: 1.0 becomes 1, and null members and broken extensions go.
 void checkDocument(Json& root, Warnings& warnings);
 

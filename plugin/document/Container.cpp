@@ -37,6 +37,8 @@ Container splitGlb(const Bytes& file) {
             container.json = file.slice(offset, size);
         else if (type == std::string_view("BIN\0", 4) && !container.binary)
             container.binary = file.slice(offset, size);
+        else
+            container.otherChunks.push_back(file.slice(offset - chunkHeaderSize, size + chunkHeaderSize));
         offset += size;
     }
     if (container.json.data.empty())
@@ -55,7 +57,7 @@ Container splitContainer(const Bytes& file) {
     if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF"))
         throw Error("the file is UTF-16, and glTF must be saved as UTF-8");
 
-    Container container = text.starts_with("glTF") ? splitGlb(file) : Container{file, {}};
+    Container container = text.starts_with("glTF") ? splitGlb(file) : Container{file, {}, {}};
     if (container.json.text().starts_with("\xEF\xBB\xBF"))
         container.json.data = container.json.data.subspan(3);
     return container;

@@ -8,7 +8,8 @@ namespace osgTessera::document {
 
 struct Container {
     Bytes json;
-    std::optional<Bytes> binary; ///< a GLB's BIN chunk
+    std::optional<Bytes> binary;    ///< a GLB's BIN chunk
+    std::vector<Bytes> otherChunks; ///< each with its header
 };
 
 /// Tells .glb from .gltf by content, and finds the parts.

@@ -18,6 +18,15 @@ public:
         : std::runtime_error(fmt::format(format, std::forward<Arguments>(arguments)...)) {}
 };
 
+/// An output would hold data from a file outside the model's folder, which the user has not allowed.
+class OutsideError : public Error {
+public:
+    explicit OutsideError(const std::string& file)
+        : Error("\"{}\" lies outside the model's folder, and is copied only if you allow it (--copy-outside, or the "
+                "option copyOutside)",
+                file) {}
+};
+
 /// Faults that a load survives. Any thread may add one.
 class Warnings {
 public:

@@ -5,11 +5,9 @@
 
 namespace osgTessera::document {
 
-Document::Document(const Bytes& file, UriScope scope, Warnings& warnings)
-    : Document(splitContainer(file), std::move(scope), warnings) {}
-
-Document::Document(const Container& container, UriScope scope, Warnings& warnings)
-    : _tree(container.json.text()), _scope(std::move(scope)) {
+Document::Document(const Container& container, UriScope scope, SuppliedBytes supplied, Warnings& warnings)
+    : _tree(container.json.text()), _scope(std::move(scope)), _supplied(std::move(supplied)),
+      _hasBinaryChunk(container.binary) {
     checkDocument(_tree.root(), warnings);
     for (std::size_t i = 0; i < _collections.size(); ++i)
         _collections[i] = itemsOf(memberOf(root(), collectionNames[i]));
@@ -24,6 +22,8 @@ Document::Document(const Container& container, UriScope scope, Warnings& warning
 }
 
 Bytes Document::readBuffer(std::size_t index, const Container& container) const {
+    if (const auto found = _supplied.find({Collection::Buffers, index}); found != _supplied.end())
+        return found->second;
     const Json& buffer = all(Collection::Buffers)[index];
     const Json& uri = memberOf(buffer, "uri");
     if (!uri.IsString() && !(index == 0 && container.binary))
@@ -67,29 +67,46 @@ tinygltf::Texture Document::texture(int index) const {
     return parse<tinygltf::Texture>(Collection::Textures, index);
 }
 
+const Bytes& Document::buffer(int index) const {
+    if (const auto* failure = std::get_if<std::string>(&_buffers[index]))
+        throw Error("{}", *failure);
+    return std::get<Bytes>(_buffers[index]);
+}
+
 BufferView Document::bufferView(int index) const {
     const auto view = parse<tinygltf::BufferView>(Collection::BufferViews, index);
-    if (const auto* failure = std::get_if<std::string>(&_buffers[view.buffer]))
-        throw Error("{}", *failure);
-    const std::span<const std::uint8_t> buffer = std::get<Bytes>(_buffers[view.buffer]).data;
+    if (const auto found = _supplied.find({Collection::BufferViews, index}); found != _supplied.end())
+        return {found->second.data, view.byteStride};
+    const std::span<const std::uint8_t> buffer = this->buffer(view.buffer).data;
     if (view.byteOffset + view.byteLength > buffer.size())
         throw Error("bufferViews[{}]: ends at byte {}, past the {} bytes of buffers[{}]", index,
                     view.byteOffset + view.byteLength, buffer.size(), view.buffer);
     return {buffer.subspan(view.byteOffset, view.byteLength), view.byteStride};
 }
 
-std::vector<std::uint8_t> Document::imageBytes(int index) const {
+Bytes Document::image(int index) const {
+    if (const auto found = _supplied.find({Collection::Images, index}); found != _supplied.end())
+        return found->second;
     const Json& image = all(Collection::Images)[index];
     const Json& view = memberOf(image, "bufferView");
     const Json& uri = memberOf(image, "uri");
     if (view.IsNull() && uri.IsNull())
         throw Error("has neither a uri nor a bufferView");
-    const Bytes bytes = view.IsNull() ? readUri(textOf(uri), _scope) : Bytes{{}, bufferView(view.GetInt()).bytes};
-    return {bytes.data.begin(), bytes.data.end()};
+    return view.IsNull() ? readUri(textOf(uri), _scope) : Bytes{{}, bufferView(view.GetInt()).bytes};
+}
+
+std::string Document::outsideBuffer() const {
+    for (const auto& buffer : _buffers) {
+        if (const auto* bytes = std::get_if<Bytes>(&buffer); bytes && !bytes->outsideFile.empty())
+            return bytes->outsideFile;
+    }
+    return {};
 }
 
 std::size_t Document::bufferBytes() const {
     std::size_t total = 0;
+    for (const auto& [place, bytes] : _supplied)
+        total += place.first == Collection::BufferViews ? bytes.data.size() : 0;
     for (const auto& buffer : _buffers) {
         if (const auto* bytes = std::get_if<Bytes>(&buffer))
             total += bytes->data.size();

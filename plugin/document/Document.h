@@ -9,6 +9,7 @@
 
 #include <tiny_gltf.h>
 
+#include <map>
 #include <variant>
 
 namespace osgTessera::document {
@@ -18,11 +19,14 @@ struct BufferView {
     std::size_t stride = 0; ///< 0 when tightly packed
 };
 
+/// Buffers, views and images that are in memory already, whatever the JSON says of their place.
+using SuppliedBytes = std::map<std::pair<Collection, int>, Bytes>;
+
 /// A glTF file as checked JSON plus bytes. Objects are parsed into tinygltf's structs when they are asked for, which
 /// any thread may do. Every index found in them is valid.
 class Document {
 public:
-    Document(const Bytes& file, UriScope scope, Warnings& warnings);
+    Document(const Container& container, UriScope scope, SuppliedBytes supplied, Warnings& warnings);
 
     const Json& root() const { return _tree.root(); }
     std::span<const Json> all(Collection collection) const {
@@ -38,20 +42,25 @@ public:
 
     /// These throw if the bytes are missing or out of range.
     BufferView bufferView(int index) const;
-    std::vector<std::uint8_t> imageBytes(int index) const;
+    const Bytes& buffer(int index) const;
+    Bytes image(int index) const;
+
+    bool hasBinaryChunk() const { return _hasBinaryChunk; }
+    /// A buffer's file that lies outside the model's folder; empty if none does.
+    std::string outsideBuffer() const;
 
     /// The size of all buffers that have data.
     std::size_t bufferBytes() const;
 
 private:
-    Document(const Container& container, UriScope scope, Warnings& warnings);
-
     template <typename Object>
     Object parse(Collection collection, int index) const;
     Bytes readBuffer(std::size_t index, const Container& container) const;
 
     JsonTree _tree;
     UriScope _scope;
+    SuppliedBytes _supplied;
+    bool _hasBinaryChunk;
     std::array<std::span<const Json>, collectionNames.size()> _collections;
     /// A buffer that cannot be read is an error only once something needs it.
     std::vector<std::variant<Bytes, std::string>> _buffers;

@@ -9,8 +9,6 @@
 namespace osgTessera::document {
 namespace {
 
-constexpr int maximumNesting = 256;
-
 // NOLINTBEGIN(readability-identifier-naming): RapidJSON's handler concept fixes the names.
 /// Passes events to the tree, and stops the parser before deep nesting can overflow the stack.
 struct NestingGuard {
@@ -45,6 +43,10 @@ JsonTree::JsonTree(std::string_view text) : _text(text) {
         return !result.IsError();
     };
     _root.Populate(parse);
+    checkParse(result, text);
+}
+
+void checkParse(const rapidjson::ParseResult& result, std::string_view text) {
 
     if (result.Code() == rapidjson::kParseErrorTermination)
         throw Error("JSON: nested more than {} deep", maximumNesting);

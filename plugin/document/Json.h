@@ -10,6 +10,11 @@ namespace osgTessera::document {
 
 using Json = rapidjson::Value;
 
+inline constexpr int maximumNesting = 256;
+
+/// Throws Error if the parse of `text` failed. A handler stops it only for nesting.
+void checkParse(const rapidjson::ParseResult& result, std::string_view text);
+
 /// A parsed JSON text. Its strings point into the text, which it owns.
 class JsonTree {
 public:

@@ -1,5 +1,6 @@
 #include "document/Uri.h"
 
+#include "document/Base64.h"
 #include "document/Diagnostics.h"
 
 #include <array>
@@ -26,42 +27,6 @@ std::string decodePercent(std::string_view text) {
     return decoded;
 }
 
-constexpr std::uint8_t notBase64 = 0xFF;
-constexpr auto base64Values = [] {
-    constexpr std::string_view alphabet = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-    std::array<std::uint8_t, 256> values{};
-    values.fill(notBase64);
-    for (std::size_t i = 0; i < alphabet.size(); ++i)
-        values[static_cast<std::uint8_t>(alphabet[i])] = static_cast<std::uint8_t>(i);
-    return values;
-}();
-
-std::vector<std::uint8_t> decodeBase64(std::string_view text) {
-    text = text.substr(0, text.find_last_not_of('=') + 1);
-    std::vector<std::uint8_t> bytes((text.size() + 3) / 4 * 3);
-    unsigned seen = 0;
-    const auto decodeGroup = [&seen](const char* in, std::uint8_t* out) {
-        std::uint32_t bits = 0;
-        for (int i = 0; i < 4; ++i) {
-            const std::uint8_t value = base64Values[static_cast<std::uint8_t>(in[i])];
-            seen |= value;
-            bits = bits << 6 | value;
-        }
-        for (int i = 0; i < 3; ++i)
-            out[i] = static_cast<std::uint8_t>(bits >> (16 - 8 * i));
-    };
-
-    const std::size_t groups = text.size() / 4;
-    for (std::size_t group = 0; group < groups; ++group)
-        decodeGroup(text.data() + 4 * group, bytes.data() + 3 * group);
-    if (text.size() % 4 != 0)
-        decodeGroup((std::string(text.substr(4 * groups)) + "AAA").data(), bytes.data() + 3 * groups);
-    if (seen == notBase64)
-        throw Error("its data URI is not valid base64");
-    bytes.resize(text.size() * 3 / 4);
-    return bytes;
-}
-
 Bytes readDataUri(std::string_view uri) {
     const std::size_t comma = uri.find(',');
     if (comma == std::string_view::npos)
@@ -81,8 +46,7 @@ bool mayLieOutside(const fs::path& file) {
 }
 
 Bytes readFileUri(std::string_view uri, const UriScope& scope) {
-    std::string name = decodePercent(uri);
-    std::ranges::replace(name, '\\', '/');
+    const std::string name = pathOfUri(uri);
     if (name.empty() || name.find('\0') != std::string::npos)
         throw Error("is not a file name");
     // A scheme or a drive letter ends at a colon that comes before any slash.
@@ -96,16 +60,35 @@ Bytes readFileUri(std::string_view uri, const UriScope& scope) {
     const fs::path file = error ? fs::path() : fs::canonical(folder / name, error);
     if (error)
         throw Error("cannot be read: {}", error.message());
-    if (*file.lexically_relative(folder).begin() == "..") {
+    const bool isOutside = *file.lexically_relative(folder).begin() == "..";
+    if (isOutside) {
         if (scope.sandbox)
             throw Error("leaves the model's folder, which `sandbox` forbids");
         if (!mayLieOutside(file))
             throw Error("leaves the model's folder, and is neither an image nor a .bin file");
     }
-    return mapFile(file);
+    Bytes bytes = mapFile(file);
+    if (isOutside)
+        bytes.outsideFile = file;
+    return bytes;
 }
 
 } // namespace
+
+fs::path pathOfUri(std::string_view uri) {
+    std::string name = decodePercent(uri);
+    std::ranges::replace(name, '\\', '/');
+    return name;
+}
+
+std::string uriOfPath(const fs::path& path) {
+    constexpr std::string_view plain = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789-._~/";
+    std::string uri;
+    for (const char letter : path.generic_string())
+        uri += plain.find(letter) != std::string_view::npos ? std::string(1, letter)
+                                                            : fmt::format("%{:02X}", static_cast<std::uint8_t>(letter));
+    return uri;
+}
 
 Bytes readUri(std::string_view uri, const UriScope& scope) {
     if (uri.starts_with("data:"))

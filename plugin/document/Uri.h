@@ -12,6 +12,10 @@ struct UriScope {
     bool sandbox = false;                        ///< follow nothing outside the folder
 };
 
+/// Between a relative URI and a file's name.
+std::filesystem::path pathOfUri(std::string_view uri);
+std::string uriOfPath(const std::filesystem::path& path);
+
 /// The bytes of a data URI, or of a file that the rules in docs/reading.md allow.
 Bytes readUri(std::string_view uri, const UriScope& scope);
 

@@ -2,12 +2,15 @@
 
 #include "image/Dds.h"
 
+#include "image/Bc7.h"
 #include "image/Pixels.h"
 
 #include <fmt/core.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <bit>
 #include <cstring>
 #include <string_view>
@@ -32,6 +35,7 @@ struct Dx10Header {
 
 constexpr std::uint32_t cubeOrVolume = 0x200 | 0x200000;
 constexpr std::uint32_t dx10Cube = 0x4;
+constexpr std::uint32_t dx10Flat = 3;
 constexpr std::uint32_t dx10Volume = 4;
 
 struct FormatName {
@@ -76,6 +80,26 @@ BlockImage readFormat(const Header& header, std::span<const std::uint8_t>& rest)
                             dx10.format != 0 ? fmt::format(" (DXGI {})", dx10.format) : ""));
 }
 
+std::vector<std::uint8_t> bc7Headers(std::span<const Rgba> levels) {
+    Header header{};
+    header.magic = {'D', 'D', 'S', ' '};
+    header.size = sizeof header - header.magic.size();
+    header.flags = 0xA1007; // caps, height, width, pixel format, level count and linear size are set
+    header.width = static_cast<std::uint32_t>(levels.front().width);
+    header.height = static_cast<std::uint32_t>(levels.front().height);
+    header.pitch = (header.width + 3) / 4 * ((header.height + 3) / 4) * 16;
+    header.levelCount = static_cast<std::uint32_t>(levels.size());
+    header.formatSize = 32;
+    header.formatFlags = 0x4; // named by `fourCc`
+    header.fourCc = {'D', 'X', '1', '0'};
+    header.caps = 0x401008; // a texture with mips
+    const Dx10Header dx10{formatNames.back().dxgi[1], dx10Flat, 0, 1, 0};
+    std::vector<std::uint8_t> bytes(sizeof header + sizeof dx10);
+    std::memcpy(bytes.data(), &header, sizeof header);
+    std::memcpy(&bytes[sizeof header], &dx10, sizeof dx10);
+    return bytes;
+}
+
 } // namespace
 
 bool isDds(std::span<const std::uint8_t> file) {
@@ -100,6 +124,30 @@ BlockImage parseDds(std::span<const std::uint8_t> file) {
         file = file.subspan(size);
     }
     return image;
+}
+
+std::vector<std::uint8_t> encodeDds(std::span<const Rgba> levels, const glm::vec4& importance,
+                                    const std::function<void(double)>& onProgress) {
+    std::vector<std::uint8_t> file = bc7Headers(levels);
+    const double total = static_cast<double>(levels.front().texels.size()) * 4 / 3;
+    std::atomic<std::size_t> done = 0;
+    for (const Rgba& level : levels) {
+        const std::size_t start = file.size();
+        const std::size_t columns = (level.width + 3) / 4;
+        const std::size_t rows = (level.height + 3) / 4;
+        file.resize(start + 16 * columns * rows);
+        tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) {
+            for (std::size_t column = 0; column < columns; ++column) {
+                BlockTexels texels;
+                for (std::size_t i = 0; i < texels.size(); ++i)
+                    texels[i] = level.at(std::min(4 * column + i % 4, level.width - 1),
+                                         std::min(4 * row + i / 4, level.height - 1));
+                encodeBc7(texels, importance, &file[start + 16 * (row * columns + column)]);
+            }
+            onProgress(std::min(static_cast<double>(done += 4 * level.width) / total, 1.0));
+        });
+    }
+    return file;
 }
 
 } // namespace osgTessera::image

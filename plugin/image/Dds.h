@@ -1,6 +1,9 @@
 #pragma once
 
+#include "image/Rgba.h"
+
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <vector>
 
@@ -25,5 +28,12 @@ bool isDds(std::span<const std::uint8_t> file);
 
 /// Reads either header form. Throws image::Error.
 BlockImage parseDds(std::span<const std::uint8_t> file);
+
+/// The first level.
+Rgba decodeBlocks(const BlockImage& source);
+
+/// Compresses a mip chain to linear BC7, on all cores. `onProgress` gets the share done, from any thread.
+std::vector<std::uint8_t> encodeDds(std::span<const Rgba> levels, const glm::vec4& importance,
+                                    const std::function<void(double)>& onProgress);
 
 } // namespace osgTessera::image

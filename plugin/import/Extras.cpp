@@ -1,5 +1,6 @@
 #include "import/Extras.h"
 
+#include <osg/UserDataContainer>
 #include <osg/ValueObject>
 
 #include <cmath>
@@ -12,7 +13,6 @@ using document::memberOf;
 using document::textOf;
 
 constexpr std::string_view ourKey = "osgTessera";
-constexpr int settingsVersion = 1;
 
 std::string plainText(const Json& value) {
     return value.IsString() ? std::string(textOf(value)) : document::serialize(value);
@@ -27,6 +27,12 @@ void setUserValue(osg::Object& target, const std::string& name, const Json& valu
         target.setUserValue(name, value.GetDouble());
     else
         target.setUserValue(name, plainText(value));
+    if (value.IsString())
+        return;
+    osg::UserDataContainer* values =
+        target.asUserDataContainer() ? target.asUserDataContainer() : target.getUserDataContainer();
+    if (auto* text = dynamic_cast<osg::StringValueObject*>(values->getUserObject(name)))
+        text->setUserValue(jsonMark, true);
 }
 
 const Json& ourExtras(const Json& object) {

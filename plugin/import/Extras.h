@@ -12,6 +12,13 @@
 
 namespace osgTessera::import {
 
+inline constexpr int settingsVersion = 1;
+/// A user value on a user value that is JSON text, so that the writer can tell it from a string that looks the same.
+inline constexpr const char* jsonMark = "osgTessera.json";
+
+/// The description that keeps a childless transform from the Optimizer.
+inline constexpr const char* keepDescription = "glTF node";
+
 /// Sets a user value on `target` for each of the extras of a glTF object. Objects, arrays and integers too wide for a
 /// double become their JSON text. Extras that are not an object become one value, "extras".
 void copyExtras(const document::Json& object, osg::Object& target);

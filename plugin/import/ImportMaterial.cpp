@@ -1,6 +1,7 @@
 #include "import/ImportMaterial.h"
 
 #include "import/Extras.h"
+#include "import/MaterialNames.h"
 
 #include <cmath>
 
@@ -9,7 +10,6 @@ namespace {
 
 using document::Json;
 using document::memberOf;
-using render::Input;
 
 /// Leaves `target` as it is where the file has no value.
 void read(const Json& value, float& target) {
@@ -23,41 +23,28 @@ void read(const Json& value, Vector& target) {
         target[i] = value[i].GetFloat();
 }
 
-render::MaterialFactors readFactors(const tinygltf::Material& material, const Json& extensions) {
+const Json& holderIn(const Json& material, std::string_view holder) {
+    return holder.empty() ? material
+                          : memberOf(isExtension(holder) ? memberOf(material, "extensions") : material, holder);
+}
+
+render::MaterialFactors readFactors(const tinygltf::Material& material, const Json& json) {
     render::MaterialFactors factors;
-    const tinygltf::PbrMetallicRoughness& pbr = material.pbrMetallicRoughness;
-    std::ranges::copy(pbr.baseColorFactor, factors.baseColor.ptr());
-    std::ranges::copy(material.emissiveFactor, factors.emissive.ptr());
-    factors.metallic = static_cast<float>(pbr.metallicFactor);
-    factors.roughness = static_cast<float>(pbr.roughnessFactor);
-    factors.normalScale = static_cast<float>(material.normalTexture.scale);
-    factors.occlusionStrength = static_cast<float>(material.occlusionTexture.strength);
+    for (const FactorName& factor : factorNames(factors)) {
+        const Json& value = memberOf(holderIn(json, factor.holder), factor.name);
+        for (rapidjson::SizeType i = 0; i < factor.values.size(); ++i)
+            read(value.IsArray() ? value[i] : value, factor.values[i]);
+    }
     factors.alphaMode = material.alphaMode == "BLEND"  ? render::AlphaMode::Blend
                         : material.alphaMode == "MASK" ? render::AlphaMode::Mask
                                                        : render::AlphaMode::Opaque;
-    factors.alphaCutoff = static_cast<float>(material.alphaCutoff);
     factors.isDoubleSided = material.doubleSided;
-    factors.isUnlit = memberOf(extensions, "KHR_materials_unlit").IsObject();
+    factors.isUnlit = holderIn(json, "KHR_materials_unlit").IsObject();
 
-    float emissiveStrength = 1;
-    read(memberOf(memberOf(extensions, "KHR_materials_emissive_strength"), "emissiveStrength"), emissiveStrength);
-    factors.emissive *= emissiveStrength;
-    read(memberOf(memberOf(extensions, "KHR_materials_ior"), "ior"), factors.ior);
-    const Json& specular = memberOf(extensions, "KHR_materials_specular");
-    read(memberOf(specular, "specularFactor"), factors.specular);
-    read(memberOf(specular, "specularColorFactor"), factors.specularColor);
-    const Json& sheen = memberOf(extensions, "KHR_materials_sheen");
-    read(memberOf(sheen, "sheenColorFactor"), factors.sheenColor);
-    read(memberOf(sheen, "sheenRoughnessFactor"), factors.sheenRoughness);
-
-    if (const Json& khronos = memberOf(extensions, "KHR_materials_displacement");
-        khronos.IsObject() && khronos.HasMember("displacementGeometryTexture")) {
-        read(memberOf(khronos, "displacementGeometryFactor"), factors.heightFactor);
-        read(memberOf(khronos, "displacementGeometryOffset"), factors.heightOffset);
-    } else {
-        const Json& ultra = memberOf(memberOf(extensions, "ULTRA_material_displacement"), "displacementTexture");
-        read(memberOf(ultra, "strength"), factors.heightFactor);
-        read(memberOf(ultra, "offset"), factors.heightOffset);
+    if (!memberOf(holderIn(json, "KHR_materials_displacement"), "displacementGeometryTexture").IsObject()) {
+        const Json& ultra = memberOf(holderIn(json, "ULTRA_material_displacement"), "displacementTexture");
+        read(memberOf(ultra, "strength"), factors.heightFactor = 1);
+        read(memberOf(ultra, "offset"), factors.heightOffset = 0);
     }
     return factors;
 }
@@ -87,56 +74,12 @@ bool readPlacement(const Json& info, scene::TextureMap& map) {
     return uvSet.IsUint() || transform.IsObject();
 }
 
-/// A texture that a material can name, and the channels in which it holds each input.
-struct MapSource {
-    std::string_view holder; ///< an extension, "pbrMetallicRoughness", or nothing for the material itself
-    std::string_view name;
-    scene::Texture::Use use;
-    std::vector<std::pair<Input, std::string_view>> inputs;
-};
-
-/// Core maps come first, and a later row wins over an earlier one.
-const std::vector<MapSource>& mapSources() {
-    using enum Input;
-    constexpr auto color = scene::Texture::Use::Color;
-    constexpr auto data = scene::Texture::Use::Data;
-    constexpr auto heights = scene::Texture::Use::Heights;
-    constexpr std::string_view pbr = "pbrMetallicRoughness";
-    constexpr std::string_view orm = "MSFT_packing_occlusionRoughnessMetallic";
-    constexpr std::string_view nrm = "MSFT_packing_normalRoughnessMetallic";
-    static const std::vector<MapSource> sources{
-        {pbr, "baseColorTexture", color, {{BaseColor, "rgba"}}},
-        {pbr, "metallicRoughnessTexture", data, {{Roughness, "g"}, {Metallic, "b"}}},
-        {{}, "normalTexture", data, {{Normal, "rgb"}}},
-        {{}, "occlusionTexture", data, {{Occlusion, "r"}}},
-        {{}, "emissiveTexture", color, {{Emissive, "rgb"}}},
-        {"KHR_materials_specular", "specularTexture", data, {{Specular, "a"}}},
-        {"KHR_materials_specular", "specularColorTexture", color, {{SpecularColor, "rgb"}}},
-        {"KHR_materials_sheen", "sheenColorTexture", color, {{SheenColor, "rgb"}}},
-        {"KHR_materials_sheen", "sheenRoughnessTexture", data, {{SheenRoughness, "a"}}},
-        {"ULTRA_material_displacement", "displacementTexture", heights, {{Height, "rg"}}},
-        {"KHR_materials_displacement", "displacementGeometryTexture", heights, {{Height, "rg"}}},
-        {orm, "roughnessMetallicOcclusionTexture", data, {{Roughness, "r"}, {Metallic, "g"}, {Occlusion, "b"}}},
-        {orm, "occlusionRoughnessMetallicTexture", data, {{Occlusion, "r"}, {Roughness, "g"}, {Metallic, "b"}}},
-        {orm, "normalTexture", data, {{Normal, "rg"}}},
-        {nrm, "normalRoughnessMetallicTexture", data, {{Normal, "rg"}, {Roughness, "b"}, {Metallic, "a"}}},
-    };
-    return sources;
-}
-
-const Json& infoOf(const Json& material, const MapSource& source) {
-    if (source.holder.empty())
-        return memberOf(material, source.name);
-    const bool isCore = source.holder == "pbrMetallicRoughness";
-    return memberOf(memberOf(isCore ? material : memberOf(material, "extensions"), source.holder), source.name);
-}
-
 void readMaps(const Json& material, TextureImporter& textures, scene::MaterialParameters& parameters) {
-    for (const MapSource& source : mapSources()) {
-        const Json& info = infoOf(material, source);
+    for (const MapName& source : mapNames()) {
+        const Json& info = memberOf(holderIn(material, source.holder), source.name);
         if (!info.IsObject())
             continue;
-        const bool isPacked = source.holder.starts_with("MSFT_packing");
+        const bool isPacked = source.isPacked();
         const osg::ref_ptr<scene::Texture> texture = textures.texture(memberOf(info, "index").GetInt(), source.use);
         for (const auto& [input, channels] : source.inputs) {
             const auto slot = static_cast<std::size_t>(input);
@@ -162,7 +105,7 @@ osg::ref_ptr<scene::Material> importMaterial(const document::Document& document,
         const Json& json = document.all(document::Collection::Materials)[index];
         const tinygltf::Material material = document.material(index);
         parameters.name = material.name;
-        parameters.factors = readFactors(material, memberOf(json, "extensions"));
+        parameters.factors = readFactors(material, json);
         if (textures)
             readMaps(json, *textures, parameters);
         if (!memberOf(json, "extras").IsNull()) {

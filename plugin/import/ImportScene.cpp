@@ -1,7 +1,9 @@
 #include "import/ImportScene.h"
 
+#include "document/Check.h"
 #include "import/Extras.h"
 #include "import/MeshImporter.h"
+#include "scene/Axes.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
 #include "scene/ResolveStyle.h"
@@ -9,6 +11,7 @@
 #include <osgTessera/Tessellation.h>
 
 #include <glm/gtc/quaternion.hpp>
+#include <osg/ValueObject>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
 
@@ -49,11 +52,6 @@ osg::Matrixd matrixOf(const tinygltf::Node& node) {
     if (!node.translation.empty())
         matrix.setTrans(node.translation[0], node.translation[1], node.translation[2]);
     return matrix;
-}
-
-bool mirrors(const osg::Matrixd& matrix) {
-    const auto row = [&matrix](int i) { return osg::Vec3d(matrix(i, 0), matrix(i, 1), matrix(i, 2)); };
-    return (row(0) ^ row(1)) * row(2) < 0;
 }
 
 const Json& chooseScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
@@ -106,12 +104,14 @@ private:
     }
 
     void createRoot(const Json& scene) {
-        const osg::Matrixd yUpToZUp(1, 0, 0, 0, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 1);
-        _result.root = new osg::MatrixTransform(_options.zUp ? osg::Matrixd() : yUpToZUp);
+
+        _result.root = new osg::MatrixTransform(_options.zUp ? osg::Matrixd() : scene::yUpToZUp());
         if (const Json& name = memberOf(scene, "name"); name.IsString())
             _result.root->setName(std::string(document::textOf(name)));
         for (const Json* holder : {&memberOf(_document.root(), "asset"), &_document.root(), &scene})
             copyExtras(*holder, *_result.root);
+        if (const Json& credit = memberOf(memberOf(_document.root(), "asset"), "copyright"); credit.IsString())
+            _result.root->setUserValue("copyright", std::string(document::textOf(credit)));
         scene::storeSettings(*_result.root, _options.settings);
         _result.root->addUpdateCallback(new scene::InheritanceWatcher);
     }
@@ -144,6 +144,9 @@ private:
         const tinygltf::Node source = _document.node(placement.node);
         const osg::ref_ptr<osg::MatrixTransform> node = new osg::MatrixTransform(matrixOf(source));
         node->setName(source.name);
+        const Json& extensions = memberOf(_document.all(Collection::Nodes)[placement.node], "extensions");
+        if (memberOf(memberOf(extensions, "KHR_node_visibility"), "visible").IsFalse())
+            node->setNodeMask(0);
         copyExtras(_document.all(Collection::Nodes)[placement.node], *node);
         if (placement.own)
             scene::storeSettings(*node, *placement.own);
@@ -151,8 +154,8 @@ private:
             placement.mesh = &_meshes.mesh(source.mesh, _pools.local());
         // The Optimizer deletes a childless transform unless it is described, and hosts attach things to these.
         if (source.children.empty() && (!placement.mesh || placement.mesh->mesh->primitives().empty()))
-            node->addDescription("glTF node");
-        placement.isMirrored = mirrors(node->getMatrix());
+            node->addDescription(keepDescription);
+        placement.isMirrored = scene::mirrors(node->getMatrix());
         _result.nodes[placement.node] = node;
     }
 
@@ -202,7 +205,7 @@ private:
             if (std::ranges::binary_search(placement.mesh->skipped, i))
                 continue;
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
-                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, node.get(), placement.isMirrored);
+                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, placement.isMirrored);
             drawable->setName(placement.mesh->name);
             copyExtras(json, *drawable);
             copyExtras(primitives[i], *drawable);
@@ -229,6 +232,7 @@ private:
 } // namespace
 
 ReadResult importScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
+    document::checkRequiredExtensions(document.root());
     checkSettingsVersion(document.root(), warnings);
     warnOfSkippedFeatures(document, warnings);
     return SceneImporter(document, options, warnings).run();

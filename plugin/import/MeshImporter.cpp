@@ -56,7 +56,7 @@ ImportedMesh MeshImporter::importMesh(int index, BufferPool& pool) {
             throw Error("{}", named(error.what()));
         }
     }
-    result.mesh = new scene::Mesh(std::move(primitives));
+    result.mesh = new scene::Mesh(std::move(primitives), _document.outsideBuffer());
     return result;
 }
 
@@ -79,8 +79,7 @@ std::optional<scene::Primitive> MeshImporter::importPrimitive(const tinygltf::Pr
     if ((source.mode == TINYGLTF_MODE_TRIANGLES || source.mode == TINYGLTF_MODE_LINE) && count % corners != 0)
         warn(fmt::format("{} vertices are not a multiple of {}; the rest are not drawn", count, corners));
 
-    primitive.hasTranslucentColors =
-        vertices.colors && std::ranges::any_of(*vertices.colors, [](const osg::Vec4f& color) { return color.a() < 1; });
+    primitive.hasTranslucentColors = vertices.hasTranslucentColors();
     primitive.material = _materials[source.material + 1].get(
         [&] { return importMaterial(_document, source.material, _textures ? &*_textures : nullptr); });
     warnOfMissingUvs(primitive, warn);
@@ -102,17 +101,9 @@ scene::VertexArrays MeshImporter::importVertices(const tinygltf::Primitive& sour
             throw Error("{} (accessors[{}]) has {} elements, but POSITION has {}", name, found->second, array->size(),
                         vertices.positions->size());
     };
-    read("POSITION", vertices.positions);
+    scene::VertexArrays::forEach(vertices, read);
     if (vertices.positions && !_arrays.isFinite(source.attributes.at("POSITION")))
         throw Error("POSITION (accessors[{}]) holds NaN or infinity", source.attributes.at("POSITION"));
-    read("NORMAL", vertices.normals);
-    read("TANGENT", vertices.tangents);
-    read("COLOR_0", vertices.colors);
-    std::string name = "TEXCOORD_0";
-    for (osg::ref_ptr<osg::Vec2Array>& uvs : vertices.uvs) {
-        read(name, uvs);
-        ++name.back();
-    }
     return vertices;
 }
 

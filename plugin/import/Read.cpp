@@ -3,16 +3,12 @@
 #include "import/ImportScene.h"
 
 namespace osgTessera {
-namespace {
 
-template <typename LoadBytes>
-ReadResult read(LoadBytes loadBytes, const std::string& name, const std::optional<std::filesystem::path>& folder,
-                const ReadOptions& options) {
+ReadResult import::readNamed(const std::string& name, const std::function<ReadResult(document::Warnings&)>& read) {
     ReadResult result;
     document::Warnings warnings;
     try {
-        const document::Document document(loadBytes(), {folder, options.sandbox}, warnings);
-        result = import::importScene(document, options, warnings);
+        result = read(warnings);
     } catch (const std::bad_alloc&) {
         result.error = fmt::format("{}: there is not enough memory to load it", name);
     } catch (const std::exception& error) {
@@ -21,6 +17,18 @@ ReadResult read(LoadBytes loadBytes, const std::string& name, const std::optiona
     for (const std::string& warning : warnings.take())
         result.warnings.push_back(fmt::format("{}: {}", name, warning));
     return result;
+}
+
+namespace {
+
+template <typename LoadBytes>
+ReadResult read(LoadBytes loadBytes, const std::string& name, const std::optional<std::filesystem::path>& folder,
+                const ReadOptions& options) {
+    return import::readNamed(name, [&](document::Warnings& warnings) {
+        const document::Document document(document::splitContainer(loadBytes()), {folder, options.sandbox}, {},
+                                          warnings);
+        return import::importScene(document, options, warnings);
+    });
 }
 
 } // namespace

@@ -50,6 +50,10 @@ ReadOptions ReadOptions::parse(std::string_view optionString) {
             options.scene = parseScene(value);
         else if (name == "sandbox")
             options.sandbox = flag();
+        else if (name == "copyOutside")
+            options.copyOutside = flag();
+        else if (name == "gltfEmbed")
+            options.embeds = flag();
         else if (name == "gltfZUp")
             options.zUp = flag();
         else if (name == "gltfSkipImagery")

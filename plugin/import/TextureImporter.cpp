@@ -40,9 +40,10 @@ osg::ref_ptr<scene::ImageSource> TextureImporter::image(int index) {
         const document::Json& uri = memberOf(_document.all(Collection::Images)[index], "uri");
         const bool isFile = uri.IsString() && !document::textOf(uri).starts_with("data:");
         try {
+            const document::Bytes bytes = _document.image(index);
             return new scene::ImageSource(
                 fmt::format("images[{}]{}", index, isFile ? fmt::format(" (\"{}\")", document::textOf(uri)) : ""),
-                _document.imageBytes(index));
+                {bytes.data.begin(), bytes.data.end()}, bytes.outsideFile);
         } catch (const document::Error& error) {
             _warnings.add("images[{}]: {}; the model draws without it", index, error.what());
             return nullptr;

@@ -26,4 +26,12 @@ std::optional<std::array<std::uint32_t, 4>> quadOf(std::span<const std::uint32_t
                             [positions](std::uint32_t a, std::uint32_t b) { return positions[a] == positions[b]; });
 }
 
+std::vector<std::uint32_t> halvesOf(Indices quads) {
+    std::vector<std::uint32_t> halves;
+    halves.reserve(quads.size() / 4 * 6);
+    for (auto quad = quads.begin(); quad != quads.end(); quad += 4)
+        halves.insert(halves.end(), {quad[0], quad[1], quad[2], quad[3], quad[0], quad[2]});
+    return halves;
+}
+
 } // namespace osgTessera::mesh

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <optional>
+#include <vector>
 
 namespace osgTessera::mesh {
 
@@ -11,5 +12,8 @@ namespace osgTessera::mesh {
 /// (a,b,c)(d,a,c) gives a,b,c,d, which is ULTRA_primitive_quads' "first four of six". So does (a,b,c)(a,c,d), where
 /// that rule would give a,b,c,a. The shared edge is matched by index, or else by position.
 std::optional<std::array<std::uint32_t, 4>> quadOf(std::span<const std::uint32_t, 6> triangles, Positions positions);
+
+/// Two triangles for each quad, as (a,b,c)(d,a,c).
+std::vector<std::uint32_t> halvesOf(Indices quads);
 
 } // namespace osgTessera::mesh

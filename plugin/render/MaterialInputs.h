@@ -18,6 +18,7 @@ enum class AlphaMode : std::uint8_t { Opaque, Mask, Blend };
 struct MaterialFactors {
     osg::Vec4f baseColor{1, 1, 1, 1};
     osg::Vec3f emissive;
+    float emissiveStrength = 1;
     float metallic = 1;
     float roughness = 1;
     float normalScale = 1;
@@ -40,7 +41,7 @@ struct MaterialFactors {
     bool hasSheen() const { return sheenColor != osg::Vec3f(); }
 };
 
-/// What a texture can feed.
+/// What a texture can feed. Files hold these numbers, so a new one goes last.
 enum class Input : std::uint8_t {
     BaseColor,
     Roughness,
@@ -83,7 +84,7 @@ inline bool usesInput(const MaterialFactors& factors, const Style& style, Input 
     case Input::BaseColor:
         return true;
     case Input::Emissive:
-        return !factors.isUnlit && factors.emissive != osg::Vec3f();
+        return !factors.isUnlit && factors.emissive * factors.emissiveStrength != osg::Vec3f();
     case Input::Normal:
         return isLit(factors, style) && (style.hasTangents || (style.hasFaces && !style.wireframe));
     case Input::Height:

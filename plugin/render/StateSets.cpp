@@ -70,7 +70,7 @@ private:
             uniform("alphaCutoff", _factors.alphaCutoff);
         _key.defineIf(_blends, "ALPHA_BLEND");
         if (_key.defineIf(usesInput(_factors, _style, Input::Emissive), "EMISSIVE"))
-            uniform("emissive", _factors.emissive);
+            uniform("emissive", _factors.emissive * _factors.emissiveStrength);
         if (!_key.defineIf(isLit(_factors, _style), "LIT"))
             return;
 

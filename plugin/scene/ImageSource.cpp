@@ -24,8 +24,10 @@ void logWarning(const std::string& message) {
     OSG_WARN << "osgTessera: " << message << std::endl;
 }
 
-ImageSource::ImageSource(std::string name, std::vector<std::uint8_t> encoded)
-    : _name(std::move(name)), _encoded(std::move(encoded)) {}
+ImageSource::ImageSource(std::string name, std::vector<std::uint8_t> encoded, std::string outsideFile)
+    : _outsideFile(std::move(outsideFile)), _encoded(std::move(encoded)) {
+    _name = std::move(name);
+}
 
 void ImageSource::attempt(const Warn& warn, const std::function<void()>& work) {
     try {

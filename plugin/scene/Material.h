@@ -9,13 +9,14 @@
 #include <osg/UserDataContainer>
 
 #include <map>
+#include <string>
 
 namespace osgTessera::scene {
 
 /// Where one input of the shading comes from.
 struct TextureMap {
     osg::ref_ptr<Texture> texture; ///< null for none
-    std::string_view channels;     ///< a GLSL swizzle
+    std::string channels;          ///< a GLSL swizzle
     unsigned uvSet = 0;
     std::optional<render::UvTransform> transform;
 };
@@ -32,8 +33,11 @@ struct MaterialParameters {
 };
 
 /// A material's parameters, and the state sets that draw it.
-class Material : public osg::Referenced {
+class Material : public Shared<Material> {
 public:
+    static constexpr const char* typeName = "Material";
+    Material() = default;
+
     explicit Material(MaterialParameters parameters) : _parameters(std::move(parameters)) {}
 
     const MaterialParameters& parameters() const { return _parameters; }
@@ -48,6 +52,8 @@ public:
     void forEachTexture(const std::function<void(const Texture&)>& visit) const;
 
 private:
+    friend Serializer;
+
     osg::ref_ptr<osg::StateSet> createStateSet(const render::Style& style, const ImageSource::Warn& warn) const;
 
     MaterialParameters _parameters;

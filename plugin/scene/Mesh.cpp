@@ -6,10 +6,15 @@
 
 namespace osgTessera::scene {
 
-Mesh::Mesh(std::vector<Primitive> primitives)
-    : _primitives(std::move(primitives)),
-      _hasQuadsOrHeights(std::ranges::any_of(
-          _primitives, [](const Primitive& each) { return !each.quads.empty() || each.heightMap(); })) {}
+Mesh::Mesh(std::vector<Primitive> primitives, std::string outsideFile) : _outsideFile(std::move(outsideFile)) {
+    setPrimitives(std::move(primitives));
+}
+
+void Mesh::setPrimitives(std::vector<Primitive> primitives) {
+    _primitives = std::move(primitives);
+    _hasQuadsOrHeights =
+        std::ranges::any_of(_primitives, [](const Primitive& each) { return !each.quads.empty() || each.heightMap(); });
+}
 
 const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
     std::call_once(_outlinedOnce, [this] {

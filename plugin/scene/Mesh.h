@@ -9,9 +9,15 @@
 namespace osgTessera::scene {
 
 /// Primitives that nodes share. They never change; what is derived from them is built on first need, by any thread.
-class Mesh : public osg::Referenced {
+class Mesh : public Shared<Mesh> {
 public:
-    explicit Mesh(std::vector<Primitive> primitives);
+    static constexpr const char* typeName = "Mesh";
+    Mesh() = default;
+
+    explicit Mesh(std::vector<Primitive> primitives, std::string outsideFile = {});
+
+    /// A file outside the model's folder that its data may have come from, and that is not to be copied unasked.
+    const std::string& outsideFile() const { return _outsideFile; }
 
     std::span<const Primitive> primitives() const { return _primitives; }
     /// Whether `tessellation=auto` tessellates it.
@@ -26,8 +32,13 @@ public:
     void forEachGLObject(const render::ObjectVisitor& visit, std::size_t primitive) const;
 
 private:
+    friend Serializer;
+
+    void setPrimitives(std::vector<Primitive> primitives);
+
     std::vector<Primitive> _primitives;
-    bool _hasQuadsOrHeights;
+    std::string _outsideFile;
+    bool _hasQuadsOrHeights = false;
     mutable std::once_flag _outlinedOnce;
     mutable std::vector<OutlinedGeometry> _outlined;
     mutable std::once_flag _surfaceOnce;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/Shared.h"
 #include "surface/RegionMask.h"
 
 #include <mutex>
@@ -7,8 +8,11 @@
 namespace osgTessera::scene {
 
 /// The faces that one node limits tessellation to. Its drawables share it.
-class NodeRegion {
+class NodeRegion : public Shared<NodeRegion> {
 public:
+    static constexpr const char* typeName = "NodeRegion";
+    NodeRegion() = default;
+
     explicit NodeRegion(Region faces) : _faces(std::move(faces)) {}
 
     const Region& faces() const { return _faces; }
@@ -20,6 +24,8 @@ public:
     }
 
 private:
+    friend Serializer;
+
     Region _faces;
     mutable std::once_flag _once;
     mutable std::shared_ptr<const surface::RegionMask> _mask;

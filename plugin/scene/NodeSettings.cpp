@@ -7,17 +7,7 @@
 namespace osgTessera {
 namespace {
 
-/// Settings as an item in a node's user data.
-class SettingsObject : public osg::Object {
-public:
-    SettingsObject() = default;
-    SettingsObject(const SettingsObject& other, const osg::CopyOp& copyOp)
-        : osg::Object(other, copyOp), own(other.own), inherited(other.inherited) {}
-    META_Object(osgTessera, SettingsObject);
-
-    Settings own;
-    Settings inherited; ///< what the node's parents gave when its primitives were last restyled
-};
+using scene::SettingsObject;
 
 constexpr const char* objectName = "osgTessera";
 

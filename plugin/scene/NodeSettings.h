@@ -6,6 +6,18 @@
 
 namespace osgTessera::scene {
 
+/// Settings as an item in a node's user data.
+class SettingsObject : public osg::Object {
+public:
+    SettingsObject() = default;
+    SettingsObject(const SettingsObject& other, const osg::CopyOp& copyOp)
+        : osg::Object(other, copyOp), own(other.own), inherited(other.inherited) {}
+    META_Object(osgTessera, SettingsObject);
+
+    Settings own;
+    Settings inherited; ///< what the node's parents gave when its primitives were last restyled
+};
+
 /// Stores a node's own settings, and leaves its primitives as they are.
 void storeSettings(osg::Node& node, const Settings& settings);
 

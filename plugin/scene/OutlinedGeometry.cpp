@@ -27,13 +27,8 @@ OutlinedGeometry buildOutlinedGeometry(const Primitive& primitive) {
 
     const osg::ref_ptr<osg::VertexBufferObject> buffer = new osg::VertexBufferObject;
     VertexArrays vertices = primitive.geometry.vertices;
-    appendCopies(vertices.positions, split.copied, buffer.get());
-    appendCopies(vertices.normals, split.copied, buffer.get());
-    appendCopies(vertices.tangents, split.copied, buffer.get());
-    appendCopies(vertices.colors, split.copied, buffer.get());
-    for (osg::ref_ptr<osg::Vec2Array>& uvs : vertices.uvs)
-        appendCopies(uvs, split.copied, buffer.get());
-
+    VertexArrays::forEach(vertices,
+                          [&](std::string_view, auto& array) { appendCopies(array, split.copied, buffer.get()); });
     vertices.edgeCoordinates = new osg::Vec4ubArray(osg::Array::BIND_PER_VERTEX);
     vertices.edgeCoordinates->reserve(split.coordinates.size());
     for (const mesh::EdgeCoordinates& each : split.coordinates)

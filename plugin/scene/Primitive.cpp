@@ -2,6 +2,8 @@
 
 #include <osg/TriangleIndexFunctor>
 
+#include <algorithm>
+
 namespace osgTessera::scene {
 namespace {
 
@@ -12,6 +14,10 @@ struct TriangleCollector {
 };
 
 } // namespace
+
+bool VertexArrays::hasTranslucentColors() const {
+    return colors && std::ranges::any_of(*colors, [](const osg::Vec4f& color) { return color.a() < 1; });
+}
 
 void DrawData::forEachGLObject(const render::ObjectVisitor& visit) const {
     std::vector<osg::Object*> objects{elements.get(),         vertices.positions.get(),
@@ -49,6 +55,14 @@ std::size_t Primitive::triangleCount() const {
         return 0;
     const unsigned count = elements().getNumIndices();
     return elements().getMode() == GL_TRIANGLES ? count / 3 : count - 2;
+}
+
+std::vector<std::uint32_t> Primitive::indices() const {
+    if (const auto* wide = dynamic_cast<const osg::DrawElementsUInt*>(&elements()))
+        return wide->asVector();
+    if (const auto* narrow = dynamic_cast<const osg::DrawElementsUShort*>(&elements()))
+        return {narrow->begin(), narrow->end()};
+    return {};
 }
 
 } // namespace osgTessera::scene

@@ -17,6 +17,21 @@ struct VertexArrays {
     osg::ref_ptr<osg::Vec4Array> colors;
     std::array<osg::ref_ptr<osg::Vec2Array>, surface::maximumUvSets> uvs;
     osg::ref_ptr<osg::Vec4ubArray> edgeCoordinates;
+
+    bool hasTranslucentColors() const;
+
+    /// Calls `visit(name, array)` for each array that a file can have, null ones included.
+    template <typename Self, typename Visit>
+    static void forEach(Self& vertices, const Visit& visit) {
+        visit("POSITION", vertices.positions);
+        visit("NORMAL", vertices.normals);
+        visit("TANGENT", vertices.tangents);
+        visit("COLOR_0", vertices.colors);
+        for (std::string name = "TEXCOORD_0"; auto& uvs : vertices.uvs) {
+            visit(name, uvs);
+            ++name.back();
+        }
+    }
 };
 
 /// What one draw call needs.
@@ -41,6 +56,8 @@ struct Primitive {
     /// The material's height map, if the vertices have its UV set.
     const TextureMap* heightMap() const;
 
+    /// As the file has them; none if it draws the vertices in order.
+    std::vector<std::uint32_t> indices() const;
     /// Three indices a triangle, whether the file has a list, a strip or a fan.
     std::vector<std::uint32_t> triangles() const;
     std::size_t triangleCount() const;

@@ -20,8 +20,8 @@ struct PrimitiveDrawable::Tessellated {
     }
 };
 
-PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, const void* group, bool isMirrored)
-    : _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored), _group(group) {
+PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored, bool spansNodes)
+    : _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored), _spansNodes(spansNodes) {
     // Settings may change in any update traversal. This also keeps the Optimizer from merging siblings.
     _dataVariance = DYNAMIC;
     _supportsDisplayList = false;
@@ -31,7 +31,7 @@ PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, co
 
 PrimitiveDrawable::PrimitiveDrawable(const PrimitiveDrawable& other, const osg::CopyOp& copyOp)
     : osg::Geometry(other, copyOp), _mesh(other._mesh), _primitive(other._primitive), _isMirrored(other._isMirrored),
-      _style(other._style), _group(other._group), _plain(other._plain), _region(other._region) {
+      _style(other._style), _spansNodes(other._spansNodes), _plain(other._plain), _region(other._region) {
     if (other._tessellated) {
         _tessellated = std::make_shared<Tessellated>();
         _tessellated->request = other._tessellated->request;
@@ -49,7 +49,7 @@ void PrimitiveDrawable::applySettings(const Settings& effective, const ImageSour
     if (const auto tessellation = primitive.hasFaces() ? resolveTessellation(*_mesh, effective) : std::nullopt) {
         if (!_tessellated)
             _tessellated = std::make_shared<Tessellated>();
-        _tessellated->request = {_mesh->surface(warn), nullptr, _primitive, _group, *tessellation};
+        _tessellated->request = {_mesh->surface(warn), nullptr, _primitive, nullptr, *tessellation};
     } else {
         _tessellated = nullptr;
     }
@@ -179,6 +179,8 @@ void PrimitiveDrawable::drawOnce(osg::RenderInfo& renderInfo) const {
 
 bool PrimitiveDrawable::drawTessellated(osg::RenderInfo& renderInfo) const {
     pipeline::Request request = _tessellated->request;
+    if (!_spansNodes && getNumParents() > 0)
+        request.group = getParent(0);
     if (_region)
         request.region = _region->mask(*request.surface);
     pipeline::Tessellator& tessellator = pipeline::Tessellator::of(*renderInfo.getState());
@@ -201,7 +203,7 @@ void PrimitiveDrawable::drawWhole(osg::RenderInfo& renderInfo) const {
         return osg::Geometry::drawImplementation(renderInfo);
 
     // The context cannot tessellate, so the triangles are drawn, with their outline.
-    const osg::ref_ptr<PrimitiveDrawable> whole = new PrimitiveDrawable(_mesh.get(), _primitive, _group, _isMirrored);
+    const osg::ref_ptr<PrimitiveDrawable> whole = new PrimitiveDrawable(_mesh.get(), _primitive, _isMirrored);
     const DrawData& data = _style.hasOutline() ? _mesh->outlined(_primitive).geometry : *_plain;
     whole->takeArrays(data);
     whole->_primitives.assign(1, data.elements);

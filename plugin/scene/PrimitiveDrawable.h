@@ -18,20 +18,21 @@ class PrimitiveDrawable : public osg::Geometry {
 public:
     PrimitiveDrawable() = default;
     /// `isMirrored`: the transforms above it turn its winding over. It draws nothing until it is given settings.
-    /// `group` is the same for the drawables that show a mesh's primitives together, and only for those.
-    PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, const void* group, bool isMirrored);
+    /// `spansNodes`: the mesh's other primitives may be under other parents, as in a converted model.
+    PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored, bool spansNodes = false);
     PrimitiveDrawable(const PrimitiveDrawable& other, const osg::CopyOp& copyOp);
     META_Object(osgTessera, PrimitiveDrawable);
 
     const Mesh* mesh() const { return _mesh.get(); }
     std::size_t primitiveIndex() const { return _primitive; }
+    const Primitive& primitive() const { return _mesh->primitives()[_primitive]; }
 
     /// Takes the arrays, the primitive set and the state set that the settings call for.
     void applySettings(const Settings& effective);
     void applySettings(const Settings& effective, const ImageSource::Warn& warn);
 
     /// Null for all faces. The node's other drawables must get the same one.
-    void setRegion(std::shared_ptr<const NodeRegion> region) { _region = std::move(region); }
+    void setRegion(const NodeRegion* region) { _region = region; }
     const NodeRegion* region() const { return _region.get(); }
 
     /// Any thread may call these.
@@ -53,6 +54,8 @@ public:
     void releaseGLObjects(osg::State* state) const override;
 
 private:
+    friend Serializer;
+
     /// What only a tessellated drawable needs, kept apart so that the others stay light.
     struct Tessellated;
 
@@ -68,9 +71,9 @@ private:
     std::size_t _primitive = 0;
     bool _isMirrored = false;
     render::Style _style;
-    const void* _group = nullptr;
+    bool _spansNodes = false;
     const DrawData* _plain = nullptr; ///< the untessellated form, in _mesh
-    std::shared_ptr<const NodeRegion> _region;
+    osg::ref_ptr<const NodeRegion> _region;
     std::shared_ptr<Tessellated> _tessellated;
 };
 

@@ -162,4 +162,13 @@ Settings Settings::without(const Settings& other) const {
     return rest;
 }
 
+Settings Settings::stored() const {
+    Settings rest = *this;
+    for (const SettingInfo& info : table) {
+        if (!info.isStored)
+            rest.unset(info.id);
+    }
+    return rest;
+}
+
 } // namespace osgTessera

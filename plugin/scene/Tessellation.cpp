@@ -10,13 +10,13 @@ namespace osgTessera {
 using scene::PrimitiveDrawable;
 
 void setRegion(osg::Group& node, const std::optional<Region>& region) {
-    std::map<const scene::Mesh*, std::shared_ptr<const scene::NodeRegion>> byMesh;
+    std::map<const scene::Mesh*, osg::ref_ptr<const scene::NodeRegion>> byMesh;
     for (unsigned i = 0; i < node.getNumChildren(); ++i) {
         if (auto* drawable = dynamic_cast<PrimitiveDrawable*>(node.getChild(i))) {
-            std::shared_ptr<const scene::NodeRegion>& shared = byMesh[drawable->mesh()];
+            osg::ref_ptr<const scene::NodeRegion>& shared = byMesh[drawable->mesh()];
             if (region && !shared)
-                shared = std::make_shared<const scene::NodeRegion>(*region);
-            drawable->setRegion(shared);
+                shared = new scene::NodeRegion(*region);
+            drawable->setRegion(shared.get());
         }
     }
 }

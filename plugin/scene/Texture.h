@@ -16,8 +16,11 @@ struct Sampler {
 };
 
 /// A sampled image that materials share. It becomes an osg::Texture2D when it is first drawn.
-class Texture : public osg::Referenced {
+class Texture : public Shared<Texture> {
 public:
+    static constexpr const char* typeName = "Texture";
+    Texture() = default;
+
     /// Colour is sRGB and data is linear. Heights are drawn as their slopes.
     enum class Use : std::uint8_t { Color, Data, Heights };
 
@@ -26,6 +29,7 @@ public:
     /// A converted model's own.
     explicit Texture(osg::Texture2D* texture) : _texture(texture) {}
 
+    Use use() const { return _use; }
     const Sampler& sampler() const { return _sampler; }
     /// Null if no source is a height map.
     std::shared_ptr<const image::HeightMap> heights(const ImageSource::Warn& warn) const;
@@ -40,6 +44,8 @@ public:
     std::optional<image::BlockFormat> blockFormat() const { return _blockFormat; }
 
 private:
+    friend Serializer;
+
     void create();
     void setImage(const osg::ref_ptr<ImageSource>& source);
     void setSlopes(const image::HeightMap& map);

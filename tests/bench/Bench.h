@@ -49,5 +49,7 @@ void benchObjects();
 void benchTerrain();
 void benchCoarseModel();
 void benchLevels();
+void benchAuthoring();
+void benchExport();
 
 } // namespace bench

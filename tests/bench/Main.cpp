@@ -14,7 +14,9 @@ int main(int argc, char** argv) try {
         {"objects", bench::benchObjects},
         {"terrain", bench::benchTerrain},
         {"coarse", bench::benchCoarseModel},
-        {"levels", bench::benchLevels}};
+        {"levels", bench::benchLevels},
+        {"authoring", bench::benchAuthoring},
+        {"export", bench::benchExport}};
     bool hasRun = false;
     for (const auto& [name, run] : parts) {
         if (words.empty() || std::ranges::count(words, name) > 0) {
@@ -23,8 +25,11 @@ int main(int argc, char** argv) try {
             hasRun = true;
         }
     }
+    std::string usage = "usage: tessera-bench";
+    for (const auto& [name, run] : parts)
+        usage += " [" + name + "]";
     if (!hasRun)
-        throw std::invalid_argument("usage: tessera-bench [load] [outlines] [objects] [terrain] [coarse] [levels]");
+        throw std::invalid_argument(usage);
     return 0;
 } catch (const std::exception& error) {
     std::cerr << error.what() << '\n';

@@ -30,15 +30,6 @@ bool mentionsAny(const std::string& text, std::initializer_list<const char*> nam
     return std::ranges::any_of(names, [&text](const char* name) { return text.find(name) != std::string::npos; });
 }
 
-osg::BoundingBoxd boundsOf(osg::Node& root) {
-    osg::BoundingBoxd bounds;
-    for (const Triangle& triangle : trianglesOf(root)) {
-        for (const glm::dvec3& point : triangle)
-            bounds.expandBy(point.x, point.y, point.z);
-    }
-    return bounds;
-}
-
 } // namespace
 
 TEST(Corpus, TrianglesAndBoundsMatchTheTable) {

@@ -89,3 +89,37 @@ TEST(CommandLine, AMissingPipelineFallsBackWithOneWarning) {
         EXPECT_GT(Picture(osgDB::readRefImageFile(out)).covered(), 2500);
     }
 }
+
+TEST(CommandLine, ConvertEditsNamedNodesOfAnyFormat) {
+    const TemporaryFolder folder;
+    writeFile(folder / "two.obj",
+              "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\no left\nf 1 2 3\nf 1 3 4\no right\nf 1 2 3\nf 1 3 4\n");
+    const std::string out = folder / "two.glb";
+    const Outcome outcome = run({"tessera", "convert", folder / "two.obj", out, "--node", "right", "--quads",
+                                 "--outlines", "30", "--set", "level=9"});
+    ASSERT_EQ(outcome.status, 0) << outcome.errors;
+    EXPECT_THAT(outcome.errors, testing::Not(HasSubstr("tessera")));
+    const Json report = Json::parse(run({"tessera", "info", out, "--json"}).output);
+    EXPECT_EQ(std::tie(report["triangles"], report["quads"], report["outlineEdges"]), std::tuple(4, 1, 4));
+
+    const auto expect = [&](std::vector<std::string> words, int status, const char* message) {
+        words.insert(words.begin(), {"tessera", "convert", out});
+        const Outcome failed = run(words);
+        EXPECT_EQ(failed.status, status) << message;
+        EXPECT_THAT(failed.errors, HasSubstr(message));
+    };
+    expect({out, "--node", "middle"}, 1, "two.glb: nodes: none is named \"middle\"");
+    expect({out, "--displace", folder / "two.obj"}, 1, "two.obj: is not a PNG");
+    expect({folder / "a.obj"}, 2, ".glb or .gltf");
+    expect({out, "--outlines", "200"}, 2, "--outlines");
+    expect({out, "--set", "freeze=on"}, 2, "never stored");
+    expect({out, "--pack", "dds", "--unpack"}, 2, "excludes");
+}
+
+TEST(CommandLine, ConvertShowsProgressOnlyOnATerminal) {
+    const TemporaryFolder folder;
+    const Outcome outcome = run({std::string("IN=") + showcaseFile, "OUT=" + (folder / "a.glb").string(), "script",
+                                 "-qec", R"(tessera convert "$IN" "$OUT" --outlines 30)", "/dev/null"});
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.output, testing::ContainsRegex("Finding outlines [1-9][0-9]%"));
+}

@@ -71,6 +71,15 @@ std::vector<Triangle> trianglesOf(osg::Node& root) {
     return std::move(collector.triangles);
 }
 
+osg::BoundingBoxd boundsOf(osg::Node& root) {
+    osg::BoundingBoxd bounds;
+    for (const Triangle& triangle : trianglesOf(root)) {
+        for (const glm::dvec3& point : triangle)
+            bounds.expandBy(point.x, point.y, point.z);
+    }
+    return bounds;
+}
+
 int openEdges(const std::vector<Triangle>& triangles) {
     std::map<std::array<double, 6>, int> balance;
     for (const Triangle& triangle : triangles) {

@@ -31,6 +31,8 @@ using Triangle = std::array<glm::dvec3, 3>;
 /// Through osg::TriangleFunctor, in the world, turned back to glTF's Y-up.
 std::vector<Triangle> trianglesOf(osg::Node& root);
 
+/// Of those triangles.
+osg::BoundingBoxd boundsOf(osg::Node& root);
 /// The directed edges that no opposite one cancels, to the last bit. A closed surface has none.
 int openEdges(const std::vector<Triangle>& triangles);
 

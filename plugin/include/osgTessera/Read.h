@@ -17,6 +17,8 @@ struct ReadOptions {
     bool sandbox = false;     ///< follow no URI out of the model's folder
     bool zUp = false;         ///< the file is Z-up already, so do not rotate it
     bool skipImages = false;
+    bool embeds = false;      ///< a .gltf that the plugin writes has its data inside it
+    bool copyOutside = false; ///< data from outside the model's folder may go into what is written
 
     /// Reads an osgDB option string. Words meant for other plugins are ignored.
     /// Throws std::invalid_argument for a bad value of one of ours.

@@ -72,6 +72,9 @@ public:
     /// These values, except for the settings that `other` has.
     Settings without(const Settings& other) const;
 
+    /// These values, except for those that no file holds.
+    Settings stored() const;
+
     bool operator==(const Settings&) const = default;
 
 private:

@@ -1,0 +1,21 @@
+# In a unity build, makes one translation unit of each folder of a target. clang-tidy spends nearly all its time on
+# headers, so this makes it several times as fast.
+function(group_by_folder directory)
+    get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
+    foreach(target ${targets})
+        set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+        get_target_property(sources ${target} SOURCES)
+        list(FILTER sources INCLUDE REGEX "[.]cpp$")
+        list(FILTER sources EXCLUDE REGEX "TypedParser|LoadBench|ShaderFiles") # with macros of their own, or generated
+        foreach(source ${sources})
+            cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY ${directory})
+            cmake_path(GET source PARENT_PATH folder)
+            cmake_path(GET folder FILENAME group)
+            set_source_files_properties(${source} DIRECTORY ${directory} PROPERTIES UNITY_GROUP ${group})
+        endforeach()
+    endforeach()
+    get_directory_property(children DIRECTORY ${directory} SUBDIRECTORIES)
+    foreach(child ${children})
+        group_by_folder(${child})
+    endforeach()
+endfunction()

@@ -1,0 +1,65 @@
+#include "import/MaterialNames.h"
+
+namespace osgTessera::import {
+namespace {
+
+std::span<float> of(float& value) {
+    return {&value, 1};
+}
+
+template <typename Vector>
+std::span<float> of(Vector& vector) {
+    return {vector.ptr(), Vector::num_components};
+}
+
+} // namespace
+
+std::vector<FactorName> factorNames(render::MaterialFactors& factors) {
+    return {
+        {"pbrMetallicRoughness", "baseColorFactor", of(factors.baseColor)},
+        {"pbrMetallicRoughness", "metallicFactor", of(factors.metallic)},
+        {"pbrMetallicRoughness", "roughnessFactor", of(factors.roughness)},
+        {"normalTexture", "scale", of(factors.normalScale)},
+        {"occlusionTexture", "strength", of(factors.occlusionStrength)},
+        {{}, "emissiveFactor", of(factors.emissive)},
+        {{}, "alphaCutoff", of(factors.alphaCutoff)},
+        {"KHR_materials_emissive_strength", "emissiveStrength", of(factors.emissiveStrength)},
+        {"KHR_materials_ior", "ior", of(factors.ior)},
+        {"KHR_materials_specular", "specularFactor", of(factors.specular)},
+        {"KHR_materials_specular", "specularColorFactor", of(factors.specularColor)},
+        {"KHR_materials_sheen", "sheenColorFactor", of(factors.sheenColor)},
+        {"KHR_materials_sheen", "sheenRoughnessFactor", of(factors.sheenRoughness)},
+        {"KHR_materials_displacement", "displacementGeometryFactor", of(factors.heightFactor)},
+        {"KHR_materials_displacement", "displacementGeometryOffset", of(factors.heightOffset)},
+    };
+}
+
+const std::vector<MapName>& mapNames() {
+    using enum render::Input;
+    constexpr auto color = scene::Texture::Use::Color;
+    constexpr auto data = scene::Texture::Use::Data;
+    constexpr auto heights = scene::Texture::Use::Heights;
+    constexpr std::string_view pbr = "pbrMetallicRoughness";
+    constexpr std::string_view orm = "MSFT_packing_occlusionRoughnessMetallic";
+    constexpr std::string_view nrm = "MSFT_packing_normalRoughnessMetallic";
+    static const std::vector<MapName> names{
+        {pbr, "baseColorTexture", color, {{BaseColor, "rgba"}}},
+        {pbr, "metallicRoughnessTexture", data, {{Roughness, "g"}, {Metallic, "b"}}},
+        {{}, "normalTexture", data, {{Normal, "rgb"}}},
+        {{}, "occlusionTexture", data, {{Occlusion, "r"}}},
+        {{}, "emissiveTexture", color, {{Emissive, "rgb"}}},
+        {"KHR_materials_specular", "specularTexture", data, {{Specular, "a"}}},
+        {"KHR_materials_specular", "specularColorTexture", color, {{SpecularColor, "rgb"}}},
+        {"KHR_materials_sheen", "sheenColorTexture", color, {{SheenColor, "rgb"}}},
+        {"KHR_materials_sheen", "sheenRoughnessTexture", data, {{SheenRoughness, "a"}}},
+        {"ULTRA_material_displacement", "displacementTexture", heights, {{Height, "rg"}}},
+        {"KHR_materials_displacement", "displacementGeometryTexture", heights, {{Height, "rg"}}},
+        {orm, "roughnessMetallicOcclusionTexture", data, {{Occlusion, "b"}, {Roughness, "r"}, {Metallic, "g"}}},
+        {orm, "occlusionRoughnessMetallicTexture", data, {{Occlusion, "r"}, {Roughness, "g"}, {Metallic, "b"}}},
+        {orm, "normalTexture", data, {{Normal, "rg"}}},
+        {nrm, "normalRoughnessMetallicTexture", data, {{Metallic, "a"}, {Roughness, "b"}, {Normal, "rg"}}},
+    };
+    return names;
+}
+
+} // namespace osgTessera::import

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "scene/Material.h"
+
+// Where glTF keeps each part of a material. Reading, writing and the serializers all go by these tables.
+
+namespace osgTessera::import {
+
+/// A holder is an extension, a member of the material, or nothing for the material itself.
+inline bool isExtension(std::string_view holder) {
+    return !holder.empty() && std::isupper(holder.front()) != 0;
+}
+
+struct FactorName {
+    std::string_view holder;
+    std::string_view name;
+    std::span<float> values;
+};
+
+/// Views of the numbers in `factors`.
+std::vector<FactorName> factorNames(render::MaterialFactors& factors);
+
+/// A texture that a material can name, and the channels in which it holds each input. No other row has its first
+/// input in the same channels, except a row for the same purpose.
+struct MapName {
+    std::string_view holder;
+    std::string_view name;
+    scene::Texture::Use use;
+    std::vector<std::pair<render::Input, std::string_view>> inputs;
+
+    bool isPacked() const { return holder.starts_with("MSFT_packing"); }
+};
+
+/// Core maps come first, and a later row wins over an earlier one.
+const std::vector<MapName>& mapNames();
+
+} // namespace osgTessera::import
