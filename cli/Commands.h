@@ -1,6 +1,6 @@
 #pragma once
 
-#include "offscreen/CameraPath.h"
+#include "offscreen/Shot.h"
 
 #include <osgTessera/Authoring.h>
 #include <osgTessera/Read.h>
@@ -20,19 +20,6 @@ struct LoadRequest {
 ReadResult load(const LoadRequest& request);
 
 void info(const LoadRequest& request, bool asJson);
-
-struct RenderRequest {
-    std::filesystem::path output;
-    std::array<int, 2> size{1280, 720};
-    int samples = 0;
-    std::optional<osg::Vec3d> eye;
-    std::optional<osg::Vec3d> target;
-    std::optional<osg::Vec4f> background;
-    int frames = 1;
-    offscreen::Motion motion = offscreen::Motion::Rotate;
-};
-
-void render(const LoadRequest& model, const RenderRequest& request);
 
 struct ConvertRequest {
     std::filesystem::path output;

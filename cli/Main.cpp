@@ -108,7 +108,7 @@ void addPoint(CLI::App& command, const std::string& name, std::optional<osg::Vec
     command.add_option_function<std::string>(name, set, help)->type_name("X,Y,Z");
 }
 
-void addRenderOptions(CLI::App& command, cli::RenderRequest& request) {
+void addRenderOptions(CLI::App& command, offscreen::Shot& request) {
     const auto setSize = [&request](const std::string& text) {
         const std::vector<std::string> parts = CLI::detail::split(text, 'x');
         for (std::size_t i = 0; i < 2; ++i) {
@@ -160,7 +160,7 @@ int run(int argc, char** argv) {
     addLoadOptions(info, model);
     info.add_flag("--json", asJson, "Print JSON");
 
-    cli::RenderRequest picture;
+    offscreen::Shot picture;
     CLI::App& render = *app.add_subcommand("render", "Draw a model into a picture; needs no display");
     addLoadOptions(render, model);
     addRenderOptions(render, picture);
@@ -179,7 +179,7 @@ int run(int argc, char** argv) {
     else if (convert.parsed())
         cli::convert(model, changes);
     else
-        cli::render(model, picture);
+        offscreen::takeShot(*cli::load(model).root, picture);
     return 0;
 }
 

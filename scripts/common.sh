@@ -8,12 +8,12 @@ readonly root build=$root/build prefix=$root/build/prefix
 readonly -a product_packages=(
     ccache cmake g++ ninja-build pkgconf
     libcli11-dev libdeflate-dev libegl-dev libfmt-dev libgl-dev libglm-dev libmeshoptimizer-dev
-    libopenscenegraph-dev libpng-dev
+    libopenscenegraph-dev libpng-dev libqt6opengl6-dev qt6-base-dev qt6-qpa-plugins fonts-dejavu-core
     libtbb-dev libtinygltf-dev libturbojpeg0-dev nlohmann-json3-dev rapidjson-dev
     libegl-mesa0 libgl1-mesa-dri openscenegraph
 )
 # shellcheck disable=SC2034 # used by the scripts that source this
-readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev python3-pil x11-apps xauth xvfb)
+readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev python3-pil x11-apps xvfb)
 
 # install_packages NAME...
 install_packages() {

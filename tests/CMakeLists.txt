@@ -18,12 +18,17 @@ target_link_libraries(errorMeter PUBLIC fixtures osgTessera osgTesseraInternals 
 find_package(GTest REQUIRED)
 include(GoogleTest)
 set(prefix ${PROJECT_BINARY_DIR}/prefix)
+add_library(harness STATIC programs/Programs.cpp programs/Osgviewer.cpp support/Harness.cpp support/Picture.cpp
+                           support/Pipelines.cpp support/Saved.cpp)
+target_link_libraries(harness PUBLIC errorMeter GTest::gmock)
+target_compile_definitions(harness PUBLIC TESSERA_SOURCE="${PROJECT_SOURCE_DIR}" TESSERA_PREFIX="${prefix}"
+                                          TESSERA_LIBRARIES="${prefix}/${CMAKE_INSTALL_LIBDIR}")
+target_compile_options(harness PRIVATE -O1)
+
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
-add_executable(tessera-tests ${testSources} programs/Programs.cpp support/Harness.cpp support/Picture.cpp
-                             support/Pipelines.cpp support/Saved.cpp)
-target_link_libraries(tessera-tests PRIVATE errorMeter GTest::gmock_main)
-target_compile_definitions(tessera-tests PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}" TESSERA_PREFIX="${prefix}"
-                                                 TESSERA_LIBRARIES="${prefix}/${CMAKE_INSTALL_LIBDIR}")
+list(FILTER testSources EXCLUDE REGEX "/editor/[^/]*$")
+add_executable(tessera-tests ${testSources})
+target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main)
 target_precompile_headers(tessera-tests PRIVATE support/Harness.h support/Picture.h)
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
 target_compile_options(tessera-tests PRIVATE -O0)
@@ -41,3 +46,7 @@ add_executable(tessera-bench ${benchSources})
 target_compile_definitions(tessera-bench PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}"
                                                  TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
 target_link_libraries(tessera-bench PRIVATE errorMeter assimp::assimp ${TINYGLTF_LIBRARY})
+
+if(TARGET tesseraEditor)
+    add_subdirectory(editor)
+endif()

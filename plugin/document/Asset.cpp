@@ -183,6 +183,15 @@ std::size_t Asset::byteCount() const {
     return total;
 }
 
+std::vector<int> Asset::itemsUnlike(const Asset& other, Collection collection) const {
+    std::vector<int> unlike;
+    for (int i = 0; i < count(collection); ++i) {
+        if (items(collection)[i] != other.items(collection)[i])
+            unlike.push_back(i);
+    }
+    return unlike;
+}
+
 Tree Asset::tree() const {
     Tree whole = root();
     // The members are all made first, since adding one copies the others.

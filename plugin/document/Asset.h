@@ -56,6 +56,9 @@ public:
     /// Whether it is a copy in which nothing has been changed.
     bool sharesAllWith(const Asset& other) const { return _root == other._root && _items == other._items; }
 
+    /// The objects that are not shared with a copy which has as many.
+    std::vector<int> itemsUnlike(const Asset& other, Collection collection) const;
+
     /// The whole JSON.
     Tree tree() const;
     /// The checked form, to read from. It keeps the bytes alive, and does not follow later changes.

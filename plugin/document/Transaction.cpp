@@ -70,8 +70,8 @@ Transaction::Transaction(fs::path file, std::function<void(std::size_t)> onWritt
 
 Transaction::~Transaction() {
     std::error_code ignored;
-    for (auto path = _created.rbegin(); path != _created.rend(); ++path)
-        fs::remove(*path, ignored);
+    for (; !_created.empty(); _created.pop_back())
+        fs::remove(_created.back(), ignored);
 }
 
 fs::path Transaction::writeTemporary(const Pieces& pieces) {

@@ -35,15 +35,11 @@ public:
         const scene::ImageSource::Warn fail = [](const std::string& message) {
             throw Error("{}", message.substr(0, message.rfind(';')));
         };
-        Region region;
         for (const Part& part : _parts) {
             check(part);
             _inputs.push_back(scene::surfaceInputOf(*part.primitive, fail));
-            const auto place = static_cast<std::size_t>(part.place);
-            region.push_back(job.region && place < job.region->size() ? (*job.region)[place] : std::vector<FaceRun>());
         }
-        if (job.region)
-            _region = std::move(region);
+        _region = edit.imported(job.use.mesh).drawnPartOf(job.region);
     }
 
     void run(const std::function<void(double)>& progress) {

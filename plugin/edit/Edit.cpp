@@ -47,7 +47,7 @@ Edit::Edit(const Model& model, const Task& task, std::string step, bool needsIma
     reporter.progress(0);
 }
 
-Nodes Edit::subtrees(const Nodes& nodes) const {
+Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes) {
     Nodes all;
     std::vector<bool> isListed(asset.count(Collection::Nodes));
     const auto add = [&](int node) {
@@ -102,9 +102,9 @@ std::vector<Part> Edit::partsOf(int mesh) {
     }
     const import::ImportedMesh& read = imported(mesh);
     std::vector<Part> parts;
-    for (std::size_t place = 0; place < primitives.size(); ++place) {
-        if (!std::ranges::binary_search(read.skipped, place))
-            parts.push_back({static_cast<int>(place), &read.mesh->primitives()[parts.size()], nameOf(place)});
+    for (const scene::Primitive& primitive : read.mesh->primitives()) {
+        const std::size_t place = read.placeOf(parts.size());
+        parts.push_back({static_cast<int>(place), &primitive, nameOf(place)});
     }
     return parts;
 }

@@ -20,6 +20,9 @@ inline constexpr const char* outlineExtension = "CESIUM_primitive_outline";
 /// For each node, its parent or -1.
 std::vector<int> parentsOf(const document::Asset& asset);
 
+/// The nodes and all below them, each once.
+Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes);
+
 /// A mesh, and those of the nodes that draw it which an edit is for.
 struct MeshUse {
     int mesh;
@@ -38,8 +41,7 @@ class Edit {
 public:
     Edit(const Model& model, const Task& task, std::string step, bool needsImages = false);
 
-    /// The nodes and all below them, each once, parents first.
-    Nodes subtrees(const Nodes& nodes) const;
+    Nodes subtrees(const Nodes& nodes) const { return subtreesOf(asset, nodes); }
     std::vector<MeshUse> meshesOf(const Nodes& nodes) const;
 
     const document::Document& source();

@@ -24,6 +24,8 @@ osg::ref_ptr<osg::Node> readForeign(const fs::path& file) {
     osgDB::ReaderWriter::ReadResult result = convert::readForeign(fs::absolute(file), nullptr);
     if (!result.validNode())
         throw document::Error("OSG cannot read it: {}", result.statusMessage());
+    if (result.getNode()->getName().empty())
+        result.getNode()->setName(file.stem());
     return result.getNode();
 }
 

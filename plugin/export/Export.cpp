@@ -13,7 +13,7 @@ namespace osgTessera::exporting {
 namespace {
 
 /// Null for a type that JSON has no form for, and for NaN.
-struct ValueReader : osg::ValueObject::GetValueVisitor {
+struct ValueReader : osg::ValueObject::GetValueVisitor { // NOLINT(bugprone-exception-escape): freeing a tree allocates
     Tree result;
 
     template <typename Number>

@@ -13,18 +13,10 @@ Tree& holderIn(Export& out, Tree& material, std::string_view holder) {
     return material["extensions"][holder];
 }
 
-/// The last row that fits is taken, as on reading, and then stands for all its inputs.
 void addMaps(Export& out, TextureExporter& textures, const scene::MaterialParameters& material, Tree& json) {
-    std::set<const scene::TextureMap*> written;
-    for (auto name = import::mapNames().rbegin(); name != import::mapNames().rend(); ++name) {
-        const scene::TextureMaps& maps = name->isPacked() ? material.packedMaps : material.maps;
-        const scene::TextureMap& map = maps[static_cast<std::size_t>(name->inputs.front().first)];
-        if (!map.texture || map.channels != name->inputs.front().second || written.contains(&map))
-            continue;
-        for (const auto& [input, channels] : name->inputs)
-            written.insert(&maps[static_cast<std::size_t>(input)]);
-        if (Tree info{{"index", textures.texture(*map.texture)}}; info["index"] >= 0) {
-            setPlacement(out, info, map.uvSet, map.transform);
+    for (const auto& [name, map] : import::namedMaps(material)) {
+        if (Tree info{{"index", textures.texture(*map->texture)}}; info["index"] >= 0) {
+            setPlacement(out, info, map->uvSet, map->transform);
             holderIn(out, json, name->holder)[name->name] = std::move(info);
         }
     }

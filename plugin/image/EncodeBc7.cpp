@@ -15,7 +15,6 @@ namespace {
 
 /// One value for each texel, so that loops over it are vectorised.
 using Lane = std::array<float, 16>;
-using Lanes = std::array<Lane, 4>;
 
 struct Precision {
     int endpointBits; ///< with the shared bit, if there is one
@@ -52,7 +51,7 @@ float dot(const Lane& a, const Lane& b) {
 
 /// Some or all of a block's texels, about their mean. Each channel's offsets are multiplied by its weight.
 struct Spread {
-    Lanes offsets;
+    std::array<Lane, 4> offsets;
     glm::vec4 mean;
     glm::mat4 covariance;
     glm::vec4 weights;

@@ -86,7 +86,9 @@ public:
         _result.nodes.resize(document.all(Collection::Nodes).size());
     }
 
-    ReadResult run() {
+    ReadResult run(Imported* parts) {
+        if (parts)
+            _meshes.takeOver(*parts);
         const Json& scene = chooseScene(_document, _options, _warnings);
         createRoot(scene);
         placeNodes(scene);
@@ -94,6 +96,8 @@ public:
         linkNodes();
         decodeImages();
         forEachPlacement([this](Placement& placement) { createDrawables(placement); });
+        if (parts)
+            *parts = _meshes.made();
         return std::move(_result);
     }
 
@@ -197,25 +201,18 @@ private:
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
         const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
-        std::optional<Region> region =
-            storedRegion(_document.all(Collection::Nodes)[placement.node], placement.node, _warnings);
-        Region drawnRegion;
-        std::size_t drawn = 0;
-        for (std::size_t i = 0; i < primitives.size(); ++i) {
-            if (std::ranges::binary_search(placement.mesh->skipped, i))
-                continue;
+        for (std::size_t i = 0; i < placement.mesh->mesh->primitives().size(); ++i) {
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
-                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), drawn++, placement.isMirrored);
+                new scene::PrimitiveDrawable(placement.mesh->mesh.get(), i, placement.isMirrored);
             drawable->setName(placement.mesh->name);
             copyExtras(json, *drawable);
-            copyExtras(primitives[i], *drawable);
+            copyExtras(primitives[placement.mesh->placeOf(i)], *drawable);
             drawable->applySettings(*placement.effective, _warn);
             node->addChild(drawable);
-            if (region)
-                drawnRegion.push_back(i < region->size() ? (*region)[i] : std::vector<FaceRun>());
         }
-        if (region)
-            setRegion(*node, drawnRegion);
+        if (const auto region =
+                storedRegion(_document.all(Collection::Nodes)[placement.node], placement.node, _warnings))
+            setRegion(*node, placement.mesh->drawnPartOf(region));
     }
 
     const document::Document& _document;
@@ -231,11 +228,12 @@ private:
 
 } // namespace
 
-ReadResult importScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
+ReadResult importScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings,
+                       Imported* parts) {
     document::checkRequiredExtensions(document.root());
     checkSettingsVersion(document.root(), warnings);
     warnOfSkippedFeatures(document, warnings);
-    return SceneImporter(document, options, warnings).run();
+    return SceneImporter(document, options, warnings).run(parts);
 }
 
 } // namespace osgTessera::import

@@ -1,5 +1,7 @@
 #include "import/MaterialNames.h"
 
+#include <set>
+
 namespace osgTessera::import {
 namespace {
 
@@ -60,6 +62,23 @@ const std::vector<MapName>& mapNames() {
         {nrm, "normalRoughnessMetallicTexture", data, {{Metallic, "a"}, {Roughness, "b"}, {Normal, "rg"}}},
     };
     return names;
+}
+
+/// The last row that fits is taken, as on reading, and then stands for all its inputs.
+std::vector<std::pair<const MapName*, const scene::TextureMap*>> namedMaps(const scene::MaterialParameters& material) {
+    std::vector<std::pair<const MapName*, const scene::TextureMap*>> named;
+    std::set<const scene::TextureMap*> taken;
+    for (std::size_t row = mapNames().size(); row-- > 0;) {
+        const MapName* name = &mapNames()[row];
+        const scene::TextureMaps& maps = name->isPacked() ? material.packedMaps : material.maps;
+        const scene::TextureMap& map = maps[static_cast<std::size_t>(name->inputs.front().first)];
+        if (!map.texture || map.channels != name->inputs.front().second || taken.contains(&map))
+            continue;
+        for (const auto& [input, channels] : name->inputs)
+            taken.insert(&maps[static_cast<std::size_t>(input)]);
+        named.emplace(named.begin(), name, &map);
+    }
+    return named;
 }
 
 } // namespace osgTessera::import

@@ -34,4 +34,7 @@ struct MapName {
 /// Core maps come first, and a later row wins over an earlier one.
 const std::vector<MapName>& mapNames();
 
+/// A material's textures, each with the row that it was read by, in the order of the rows.
+std::vector<std::pair<const MapName*, const scene::TextureMap*>> namedMaps(const scene::MaterialParameters& material);
+
 } // namespace osgTessera::import

@@ -25,6 +25,21 @@ void warnOfMissingUvs(const scene::Primitive& primitive, const std::function<voi
 
 } // namespace
 
+std::size_t ImportedMesh::placeOf(std::size_t drawn) const {
+    for (const std::size_t each : skipped)
+        drawn += each <= drawn ? 1 : 0;
+    return drawn;
+}
+
+std::optional<Region> ImportedMesh::drawnPartOf(const std::optional<Region>& region) const {
+    if (!region)
+        return {};
+    Region drawn(mesh->primitives().size());
+    for (std::size_t i = 0; i < drawn.size() && placeOf(i) < region->size(); ++i)
+        drawn[i] = (*region)[placeOf(i)];
+    return drawn;
+}
+
 MeshImporter::MeshImporter(const document::Document& document, bool skipImages, document::Warnings& warnings)
     : _document(document), _warnings(warnings), _arrays(document),
       _materials(document.all(Collection::Materials).size() + 1), _meshes(document.all(Collection::Meshes).size()) {
@@ -34,6 +49,17 @@ MeshImporter::MeshImporter(const document::Document& document, bool skipImages, 
 
 const ImportedMesh& MeshImporter::mesh(int index, BufferPool& pool) {
     return _meshes[index].get([&] { return importMesh(index, pool); });
+}
+
+void MeshImporter::takeOver(const Imported& parts) {
+    setValues(_meshes, parts.meshes);
+    setValues(_materials, parts.materials, -1);
+    if (_textures)
+        _textures->takeOver(parts.images);
+}
+
+Imported MeshImporter::made() const {
+    return {madeValues(_meshes), madeValues(_materials, -1), _textures ? _textures->made() : ImportedImages()};
 }
 
 ImportedMesh MeshImporter::importMesh(int index, BufferPool& pool) {

@@ -4,6 +4,8 @@
 #include "import/TextureImporter.h"
 #include "scene/Mesh.h"
 
+#include <osgTessera/Region.h>
+
 namespace osgTessera::import {
 
 struct ImportedMesh {
@@ -11,6 +13,18 @@ struct ImportedMesh {
     int index = 0;
     std::string name;
     std::vector<std::size_t> skipped; ///< the file's primitives that have nothing to draw, and so are not in `mesh`
+
+    /// Where one of `mesh`'s primitives is among the file's.
+    std::size_t placeOf(std::size_t drawn) const;
+    /// From a list for each of the file's primitives, to one for each of `mesh`'s.
+    std::optional<Region> drawnPartOf(const std::optional<Region>& region) const;
+};
+
+/// What an import made, by glTF index, for a later one to take over.
+struct Imported {
+    std::map<int, ImportedMesh> meshes;
+    std::map<int, osg::ref_ptr<scene::Material>> materials; ///< -1 is the default one
+    ImportedImages images;
 };
 
 /// Makes each mesh, and each material that one names, once. Safe on any thread.
@@ -19,6 +33,10 @@ public:
     MeshImporter(const document::Document& document, bool skipImages, document::Warnings& warnings);
 
     const ImportedMesh& mesh(int index, BufferPool& pool);
+
+    /// Before anything is asked for.
+    void takeOver(const Imported& parts);
+    Imported made() const;
 
 private:
     using Warn = std::function<void(const std::string&)>;

@@ -66,4 +66,8 @@ scene::Sampler TextureImporter::sampler(int index) const {
     return result;
 }
 
+void TextureImporter::takeOver(const ImportedImages& images) {
+    setValues(_images, images);
+}
+
 } // namespace osgTessera::import

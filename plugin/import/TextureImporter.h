@@ -8,6 +8,8 @@
 
 namespace osgTessera::import {
 
+using ImportedImages = std::map<int, osg::ref_ptr<scene::ImageSource>>;
+
 /// Makes each texture once, reading its image's bytes but not decoding them. Safe on any thread.
 class TextureImporter {
 public:
@@ -15,6 +17,9 @@ public:
 
     /// Null, with a warning, if no image can be read for it.
     osg::ref_ptr<scene::Texture> texture(int index, scene::Texture::Use use);
+
+    void takeOver(const ImportedImages& images);
+    ImportedImages made() const { return madeValues(_images); }
 
 private:
     osg::ref_ptr<scene::ImageSource> image(int index);

@@ -73,6 +73,10 @@ osg::ref_ptr<osg::PrimitiveSet> PrimitiveDrawable::makePatches() const {
     return new osg::DrawElementsUInt(GL_PATCHES, indices.begin(), indices.end());
 }
 
+const pipeline::Request* PrimitiveDrawable::tessellation() const {
+    return _tessellated ? &_tessellated->request : nullptr;
+}
+
 pipeline::Drawn PrimitiveDrawable::lastDrawn() const {
     if (!_tessellated)
         return {};

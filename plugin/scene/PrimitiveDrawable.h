@@ -35,6 +35,9 @@ public:
     void setRegion(const NodeRegion* region) { _region = region; }
     const NodeRegion* region() const { return _region.get(); }
 
+    /// Null if it is drawn as it is.
+    const pipeline::Request* tessellation() const;
+
     /// Any thread may call these.
     pipeline::Drawn lastDrawn() const;
     std::future<osg::ref_ptr<osg::Geometry>> requestRefinedMesh();

@@ -2,7 +2,7 @@
 
 #include "mesh/Outline.h"
 #include "mesh/Weld.h"
-#include "surface/Evaluator.h"
+#include "surface/FaceGrid.h"
 
 #include <tbb/parallel_for.h>
 
@@ -12,18 +12,6 @@ namespace osgTessera::surface {
 namespace {
 
 using mesh::noIndex;
-
-Evaluator evaluatorFor(const SurfaceMesh& surface, std::size_t primitive, const Detail& detail,
-                       const RegionMask* region) {
-    Rule rule = fullSurface(surface);
-    rule.level = detail.level;
-    rule.pixelError = detail.pixelError;
-    rule.curvature = detail.curvature;
-    rule.displacementScale = detail.displacementScale;
-    rule.nearest = 1;
-    return {surface, surface.primitives[primitive], rule,
-            region ? std::span(region->flags[primitive]) : std::span<const std::uint8_t>()};
-}
 
 /// For each of the file's faces, its place in meshlet order.
 std::vector<int> placesOfFaces(const SurfacePrimitive& primitive) {
@@ -47,10 +35,8 @@ public:
         _number = number;
         _corners = _input.faces().subspan(number * corners, corners);
         _face.loadFace(place);
-        const int inside = (_face.faceFlags & faceIsUnmarked) != 0 ? 1 : _level;
-        _dicing.inside = ivec2(inside);
-        for (int side = 0; side < 4; ++side)
-            _dicing.edges[side] = _face.isFixed(side) ? 1 : inside;
+        _dicing = uniformDicing(_face, _level);
+        const int inside = _dicing.inside.x;
 
         _grid.assign(static_cast<std::size_t>(_face.vertexCount(_tile, _dicing)), noIndex);
         for (int y = 0; y < inside; ++y) {

@@ -66,4 +66,9 @@ inline Rule fullSurface(const SurfaceMesh& mesh) {
     return rule;
 }
 
+/// Of the control points of a triangle or a quad.
+inline Box patchBox(int corners, const Curve& a, const Curve& b, const Curve& c, const Curve& d) {
+    return corners == 4 ? quadBox(a, b, c, d) : triangleBox(a, b, c);
+}
+
 } // namespace osgTessera::surface

@@ -13,16 +13,12 @@ namespace {
 
 constexpr float anyTilt = 1e9f;
 
-Box boxOf(int corners, const Curve& a, const Curve& b, const Curve& c, const Curve& d) {
-    return corners == 4 ? quadBox(a, b, c, d) : triangleBox(a, b, c);
-}
-
 Extent extentOf(const Evaluator& face, vec2 range) {
-    Extent extent{boxOf(face.corners, face.sides[0], face.sides[1], face.sides[2], face.sides[3]), {}};
+    Extent extent{patchBox(face.corners, face.sides[0], face.sides[1], face.sides[2], face.sides[3]), {}};
     if (face.hasHeights) {
         const Relief* relief = face.reliefs;
         const Box directions =
-            boxOf(face.corners, relief[0].direction, relief[1].direction, relief[2].direction, relief[3].direction);
+            patchBox(face.corners, relief[0].direction, relief[1].direction, relief[2].direction, relief[3].direction);
         for (const vec3& direction : {directions.low, directions.high})
             extent.offsets = grow(grow(extent.offsets, direction * range.x), direction * range.y);
     }

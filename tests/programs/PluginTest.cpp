@@ -1,7 +1,7 @@
 #include "programs/Programs.h"
 #include "support/Picture.h"
 
-#include <arpa/inet.h>
+#include <fmt/format.h>
 #include <osgDB/ReadFile>
 #include <osgDB/Registry>
 
@@ -11,48 +11,20 @@ using namespace fixtures;
 
 namespace {
 
-/// An X window dump of 32-bit pixels, blue first.
-Picture readXwd(const std::filesystem::path& file) {
-    const std::string bytes = readBytes(file);
-    std::array<std::uint32_t, 6> header{};
-    std::memcpy(header.data(), bytes.data(), sizeof header);
-    const int width = static_cast<int>(ntohl(header[4]));
-    const int height = static_cast<int>(ntohl(header[5]));
-    const osg::ref_ptr<osg::Image> image = new osg::Image;
-    image->allocateImage(width, height, 1, GL_RGB, GL_UNSIGNED_BYTE);
-    const char* pixel = &bytes.at(bytes.size() - std::size_t{4} * width * height);
-    for (int y = height - 1; y >= 0; --y) {
-        for (int x = 0; x < width; ++x, pixel += 4)
-            std::reverse_copy(pixel, pixel + 3, image->data(x, y));
-    }
-    return Picture(image);
-}
-
 /// Stock osgviewer, in a real window, must draw what `tessera render` draws.
 void expectOsgviewerDraws(const std::string& file, const std::string& setting, int leastCovered) {
     SCOPED_TRACE(file);
     const TemporaryFolder folder;
-    // A camera path that stands still, looking along +Y.
     const osg::BoundingSphere bounds = osgTessera::readFile(file).root->getBound();
-    const auto point = [&bounds](double back, char separator) {
-        return std::to_string(bounds.center().x()) + separator +
-               std::to_string(bounds.center().y() - back * bounds.radius()) + separator +
-               std::to_string(bounds.center().z());
-    };
-    const std::string pose = point(2.5, ' ') + " 0.70710678 0 0 0.70710678\n";
-    writeFile(folder / "still.path", "0 " + pose + "1000 " + pose);
-    const Outcome viewer =
-        run({"xvfb-run", "-a", "-s", "-screen 0 640x480x24 -nolisten tcp -noreset",
-             std::string(TESSERA_SOURCE "/tests/programs/screenshot.sh"), folder / "screen.xwd", "osgviewer",
-             "--clear-color", "1,0,1", "-p", folder / "still.path", "-O", setting, file});
-    ASSERT_EQ(viewer.status, 0) << viewer.output << viewer.errors;
-    EXPECT_THAT(viewer.output + viewer.errors, testing::Not(testing::ContainsRegex("OpenGL error|FAILED")));
+    const osgTessera::offscreen::Pose pose{bounds.center() - osg::Y_AXIS * 2.5f * bounds.radius(), bounds.center()};
+    const auto text = [](const osg::Vec3d& point) { return fmt::format("{},{},{}", point.x(), point.y(), point.z()); };
+    const Picture screen = osgviewerPicture(file, {640, 480}, pose, {1, 0, 1, 1}, {"-O", setting});
+
     ASSERT_EQ(run({"tessera", "render", file, "-o", folder / "expected.png", "--size", "640x480", "--set", setting,
-                   "--eye=" + point(2.5, ','), "--target=" + point(0, ','), "--background", "#ff00ff"})
+                   "--eye=" + text(pose.eye), "--target=" + text(pose.target), "--background", "#ff00ff"})
                   .status,
               0);
 
-    const Picture screen = readXwd(folder / "screen.xwd");
     EXPECT_GT(screen.covered(), leastCovered);
     EXPECT_LT(screen.differing(Picture(osgDB::readRefImageFile(folder / "expected.png")), 8),
               10 + screen.covered() / 200);

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Under xvfb-run: screenshot.sh OUT.xwd COMMAND... saves the screen once the command's picture has settled.
+# screenshot.sh OUT.xwd COMMAND... saves the screen once the command's picture has settled.
 set -euo pipefail
 out=$1
 shift

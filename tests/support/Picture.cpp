@@ -59,6 +59,23 @@ int Picture::differing(const Picture& other, int tolerance) const {
     return total;
 }
 
+int Picture::differingBeyondSmoothing(const Picture& other, int tolerance) const {
+    int count = 0;
+    for (int i = 0; i < width() * height(); ++i) {
+        Color low(255);
+        Color high(0);
+        for (int near = 0; near < 9; ++near) {
+            const Color color = other.at(std::clamp(i % width() + near % 3 - 1, 0, width() - 1),
+                                         std::clamp(i / width() + near / 3 - 1, 0, height() - 1));
+            low = min(low, color);
+            high = max(high, color);
+        }
+        const Color color = at(i % width(), i / width());
+        count += isNear(color, clamp(color, low, high), tolerance) ? 0 : 1;
+    }
+    return count;
+}
+
 double Picture::meanDifference(const Picture& other) const {
     double sum = 0;
     int pixels = 0;

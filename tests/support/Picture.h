@@ -30,6 +30,9 @@ public:
 
     /// The pixels in which some channel differs by more than `tolerance`.
     int differing(const Picture& other, int tolerance = 0) const;
+    /// Likewise, but a pixel may be any blend of those around it: drivers place samples differently in each kind of
+    /// framebuffer.
+    int differingBeyondSmoothing(const Picture& other, int tolerance) const;
     /// Out of 255, over the pixels that either picture covers.
     double meanDifference(const Picture& other) const;
 

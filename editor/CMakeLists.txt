@@ -1,0 +1,15 @@
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS */*.cpp */*.h)
+add_library(tesseraEditor STATIC ${sources})
+set_target_properties(tesseraEditor PROPERTIES AUTOMOC ON)
+target_include_directories(tesseraEditor PUBLIC ..)
+target_compile_definitions(tesseraEditor PUBLIC QT_NO_KEYWORDS TESSERA_VERSION="${PROJECT_VERSION}")
+target_link_libraries(tesseraEditor PUBLIC osgTessera tesseraOffscreen Qt6::Concurrent Qt6::OpenGLWidgets)
+target_precompile_headers(tesseraEditor PRIVATE <QtWidgets> <osgTessera/LiveScene.h>)
+# It only arranges widgets; the work is the library's.
+target_compile_options(tesseraEditor PRIVATE -O1)
+
+add_executable(tessera-editor Main.cpp)
+target_link_libraries(tessera-editor PRIVATE tesseraEditor)
+file(RELATIVE_PATH toLibraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+set_target_properties(tessera-editor PROPERTIES INSTALL_RPATH "$ORIGIN/${toLibraries}")
+install(TARGETS tessera-editor COMPONENT editor)
