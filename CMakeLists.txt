@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(osgTessera VERSION 0.1.0 DESCRIPTION "glTF for OpenSceneGraph" LANGUAGES CXX)
+project(osgTessera VERSION 0.2.0 DESCRIPTION "glTF for OpenSceneGraph" LANGUAGES CXX)
 
 option(BUILD_TESTING "Build the tests, the benchmarks and the showcase generator" ${PROJECT_IS_TOP_LEVEL})
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -11,6 +11,10 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-semantic-interposition)
+if(CMAKE_UNITY_BUILD)
+    # GCC takes an included source for a header, where a type in an unnamed namespace would be a fault.
+    add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)

@@ -1,5 +1,4 @@
-# In a unity build, makes one translation unit of each folder of a target. clang-tidy spends nearly all its time on
-# headers, so this makes it several times as fast.
+# In a unity build, makes one translation unit of each folder of a target.
 function(group_by_folder directory)
     get_directory_property(targets DIRECTORY ${directory} BUILDSYSTEM_TARGETS)
     foreach(target ${targets})

@@ -3,7 +3,7 @@ find_package(meshoptimizer REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TBB REQUIRED)
-pkg_check_modules(codecs REQUIRED IMPORTED_TARGET libdeflate libturbojpeg)
+pkg_check_modules(codecs REQUIRED IMPORTED_TARGET draco libdeflate libturbojpeg libwebp)
 find_path(RAPIDJSON_INCLUDE_DIR rapidjson/document.h REQUIRED)
 find_path(TINYGLTF_INCLUDE_DIR tiny_gltf.h REQUIRED)
 

@@ -1,15 +1,16 @@
 # shellcheck shell=bash
-# Sourced by the other scripts: installs what is missing, and builds into build/.
+# Sourced by the other scripts: installs what is missing, and builds into build/, or the folder that TESSERA_BUILD names.
 set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
-readonly root build=$root/build prefix=$root/build/prefix
+readonly root build=${TESSERA_BUILD:-$root/build}
+readonly prefix=$build/prefix
 
 readonly -a product_packages=(
     ccache cmake g++ ninja-build pkgconf
-    libcli11-dev libdeflate-dev libegl-dev libfmt-dev libgl-dev libglm-dev libmeshoptimizer-dev
+    libcli11-dev libdeflate-dev libdraco-dev libegl-dev libfmt-dev libgl-dev libglm-dev libmeshoptimizer-dev
     libopenscenegraph-dev libpng-dev libqt6opengl6-dev qt6-base-dev qt6-qpa-plugins fonts-dejavu-core
-    libtbb-dev libtinygltf-dev libturbojpeg0-dev nlohmann-json3-dev rapidjson-dev
+    libtbb-dev libtinygltf-dev libturbojpeg0-dev libwebp-dev nlohmann-json3-dev rapidjson-dev
     libegl-mesa0 libgl1-mesa-dri openscenegraph
 )
 # shellcheck disable=SC2034 # used by the scripts that source this

@@ -1,5 +1,6 @@
 #include "editor/window/Files.h"
 
+#include <QCoreApplication>
 #include <QFileDialog>
 #include <QMessageBox>
 #include <QPushButton>

@@ -48,15 +48,17 @@ const std::uint8_t* checkedRange(int accessor, int viewIndex, const BufferView& 
 } // namespace
 
 AccessorView::AccessorView(const Document& document, int index) : _index(index) {
-    const tinygltf::Accessor accessor = document.accessor(index);
+    tinygltf::Accessor accessor = document.accessor(index);
     if (accessor.type == TINYGLTF_TYPE_MAT2 || accessor.type == TINYGLTF_TYPE_MAT3 ||
         accessor.type == TINYGLTF_TYPE_MAT4)
         throw Error("accessors[{}]: holds matrices, where scalars or vectors are needed", index);
+    _decoded = document.dracoElements(index, accessor).value_or(Bytes());
+    _data = _decoded.data.data();
     _count = accessor.count;
     _components = tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(accessor.type));
     _componentType = accessor.componentType;
     _normalized = accessor.normalized;
-    _elementSize = componentSize(_componentType) * static_cast<std::size_t>(_components);
+    _stride = _elementSize = componentSize(_componentType) * static_cast<std::size_t>(_components);
 
     if (accessor.bufferView >= 0 && _count > 0) {
         const BufferView view = document.bufferView(accessor.bufferView);

@@ -43,6 +43,7 @@ private:
     std::size_t _stride = 0;
     const std::uint8_t* _data = nullptr; ///< null when the accessor has no view, and so is all zeros
     Sparse _sparse;
+    Bytes _decoded; ///< what `_data` points into, if no view has it
 };
 
 } // namespace osgTessera::document

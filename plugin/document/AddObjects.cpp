@@ -81,7 +81,7 @@ int addIndices(Asset& asset, std::span<const std::uint32_t> indices, bool drawsT
 int addImage(Asset& asset, Bytes file) {
     const std::optional<ImageType> type = imageTypeOf(file.text());
     if (!type)
-        throw Error("is not a PNG, JPEG or DDS image");
+        throw Error("is not a PNG, JPEG, WebP or DDS image");
     return asset.add(Collection::Images, {{"mimeType", type->mimeType}}, std::move(file));
 }
 
@@ -90,11 +90,18 @@ int addTexture(Asset& asset, std::span<const int> images, int sampler) {
     if (sampler >= 0)
         texture["sampler"] = sampler;
     for (const int image : images) {
-        if (at(asset.get(Collection::Images, image), "mimeType") == "image/vnd-ms.dds")
+        const Tree& type = at(asset.get(Collection::Images, image), "mimeType");
+        if (type == "image/webp")
+            asset.setExtension(texture, "EXT_texture_webp", {{"source", image}});
+        else if (type == "image/vnd-ms.dds")
             asset.setExtension(texture, "MSFT_texture_dds", {{"source", image}});
         else
             texture["source"] = image;
     }
+    const std::span<const Tree> required = itemsIn(at(asset.root(), "extensionsRequired"));
+    if (!texture.contains("source") && at(texture, "extensions").contains("EXT_texture_webp") &&
+        std::find(required.begin(), required.end(), "EXT_texture_webp") == required.end())
+        asset.changeRoot()["extensionsRequired"].push_back("EXT_texture_webp");
     return asset.add(Collection::Textures, std::move(texture));
 }
 

@@ -17,9 +17,9 @@ int addAttribute(Asset& asset, std::span<const float> values, const ElementType&
 /// `drawsThem`: they are a primitive's `indices`, not an extension's.
 int addIndices(Asset& asset, std::span<const std::uint32_t> indices, bool drawsThem = true);
 
-/// Adds a PNG, JPEG or DDS file, and returns the image's index.
+/// Adds an image file, and returns the image's index.
 int addImage(Asset& asset, Bytes file);
-/// Adds a texture of those images, of which a DDS goes in its extension. `sampler` may be -1.
+/// Adds a texture of those images, of which a DDS or a WebP goes in its extension. `sampler` may be -1.
 int addTexture(Asset& asset, std::span<const int> images, int sampler);
 
 } // namespace osgTessera::document

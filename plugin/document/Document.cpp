@@ -19,6 +19,67 @@ Document::Document(const Container& container, UriScope scope, SuppliedBytes sup
             _buffers.emplace_back(fmt::format("buffers[{}]: {}", i, error.what()));
         }
     }
+    // The tables are filled now, so that threads only look things up in them.
+    for (int i = 0; i < std::ssize(all(Collection::BufferViews)); ++i) {
+        if (memberOf(all(Collection::BufferViews)[i], "extensions").IsObject())
+            _meshoptViews[i];
+    }
+    findDracoAccessors();
+}
+
+void Document::findDracoAccessors() {
+    for (const Json& mesh : all(Collection::Meshes)) {
+        for (const Json& primitive : itemsOf(memberOf(mesh, "primitives"))) {
+            const Json& draco = memberOf(memberOf(primitive, "extensions"), "KHR_draco_mesh_compression");
+            if (!draco.IsObject())
+                continue;
+            const int view = memberOf(draco, "bufferView").GetInt();
+            // An accessor that has a view is the file's fallback, which is quicker to read.
+            const auto add = [&](const Json& accessor, int attribute) {
+                if (accessor.IsInt() && memberOf(all(Collection::Accessors)[accessor.GetUint()], "bufferView").IsNull())
+                    _dracoPlaces[accessor.GetInt()] = {view, attribute};
+            };
+            _dracoMeshes[view];
+            add(memberOf(primitive, "indices"), -1);
+            for (const auto& attribute : memberOf(draco, "attributes").GetObject())
+                add(memberOf(memberOf(primitive, "attributes"), textOf(attribute.name)), attribute.value.GetInt());
+        }
+    }
+}
+
+std::optional<Bytes> Document::dracoElements(int index, tinygltf::Accessor& accessor) const {
+    const auto found = _dracoPlaces.find(index);
+    if (found == _dracoPlaces.end())
+        return {};
+    const DracoPlace place = found->second;
+    try {
+        const DracoMesh& mesh =
+            _dracoMeshes.at(place.view).get([&] { return DracoMesh(bufferView(place.view).bytes); });
+        if (place.attribute < 0)
+            accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
+        Bytes bytes = place.attribute < 0 ? mesh.indices() : mesh.attribute(place.attribute, accessor);
+        // Encoders merge and split vertices, and some leave the accessor's count as it was.
+        accessor.count = bytes.data.size() / static_cast<std::size_t>(accessor.ByteStride({}));
+        return bytes;
+    } catch (const Error& error) {
+        throw Error("bufferViews[{}]: KHR_draco_mesh_compression: {}", place.view, error.what());
+    }
+}
+
+std::optional<BufferView> Document::decompressedView(int index, const tinygltf::BufferView& view) const {
+    for (const std::string_view name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
+        const Json& extension = memberOf(memberOf(all(Collection::BufferViews)[index], "extensions"), name);
+        if (!extension.IsObject())
+            continue;
+        const auto decode = [&] { return decodeMeshopt(extension, buffer(memberOf(extension, "buffer").GetInt())); };
+        try {
+            return BufferView{_meshoptViews.at(index).get(decode).data, view.byteStride};
+        } catch (const Error& error) {
+            if (!std::holds_alternative<Bytes>(_buffers[view.buffer]))
+                throw Error("bufferViews[{}]: {}: {}", index, name, error.what());
+        }
+    }
+    return {};
 }
 
 Bytes Document::readBuffer(std::size_t index, const Container& container) const {
@@ -77,6 +138,8 @@ BufferView Document::bufferView(int index) const {
     const auto view = parse<tinygltf::BufferView>(Collection::BufferViews, index);
     if (const auto found = _supplied.find({Collection::BufferViews, index}); found != _supplied.end())
         return {found->second.data, view.byteStride};
+    if (const std::optional<BufferView> decompressed = decompressedView(index, view))
+        return *decompressed;
     const std::span<const std::uint8_t> buffer = this->buffer(view.buffer).data;
     if (view.byteOffset + view.byteLength > buffer.size())
         throw Error("bufferViews[{}]: ends at byte {}, past the {} bytes of buffers[{}]", index,

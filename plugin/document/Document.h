@@ -2,8 +2,10 @@
 
 #include "document/Bytes.h"
 #include "document/Container.h"
+#include "document/Decompress.h"
 #include "document/Diagnostics.h"
 #include "document/Json.h"
+#include "document/Lazy.h"
 #include "document/Schema.h"
 #include "document/Uri.h"
 
@@ -44,6 +46,10 @@ public:
     BufferView bufferView(int index) const;
     const Bytes& buffer(int index) const;
     Bytes image(int index) const;
+    /// The elements of an accessor that only a Draco stream has, if it is one. Its count and its component type are
+    /// made to match them.
+    std::optional<Bytes> dracoElements(int index, tinygltf::Accessor& accessor) const;
+    bool isInDraco(int accessor) const { return _dracoPlaces.contains(accessor); }
 
     bool hasBinaryChunk() const { return _hasBinaryChunk; }
     /// A buffer's file that lies outside the model's folder; empty if none does.
@@ -57,6 +63,17 @@ private:
     Object parse(Collection collection, int index) const;
     Bytes readBuffer(std::size_t index, const Container& container) const;
 
+    void findDracoAccessors();
+    std::optional<BufferView> decompressedView(int index, const tinygltf::BufferView& view) const;
+
+    struct DracoPlace {
+        int view;
+        int attribute; ///< -1 for the indices
+    };
+
+    std::map<int, DracoPlace> _dracoPlaces;              ///< by accessor
+    mutable std::map<int, Lazy<DracoMesh>> _dracoMeshes; ///< by view
+    mutable std::map<int, Lazy<Bytes>> _meshoptViews;
     JsonTree _tree;
     UriScope _scope;
     SuppliedBytes _supplied;

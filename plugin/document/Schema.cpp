@@ -93,12 +93,15 @@ Rule materials() {
 
 Rule meshes() {
     const Rule attributes{.kind = Kind::Map, .name = "attributes", .children = {index({}, Accessors)}};
-    const Rule primitive =
-        object({}, {required(attributes), index("indices", Accessors), index("material", Materials),
-                    integer("mode", 0, 6), array("targets", attributes),
-                    extensions({object("ULTRA_primitive_quads", {index("indices", Accessors)}),
-                                object("ULTRA_triangle_quads", {boolean("quads")}),
-                                object("CESIUM_primitive_outline", {required(index("indices", Accessors))})})});
+    const Rule primitive = object(
+        {}, {required(attributes), index("indices", Accessors), index("material", Materials), integer("mode", 0, 6),
+             array("targets", attributes),
+             extensions({object("ULTRA_primitive_quads", {index("indices", Accessors)}),
+                         object("KHR_draco_mesh_compression",
+                                {required(index("bufferView", BufferViews)),
+                                 required({.kind = Kind::Map, .name = "attributes", .children = {integer({})}})}),
+                         object("ULTRA_triangle_quads", {boolean("quads")}),
+                         object("CESIUM_primitive_outline", {required(index("indices", Accessors))})})});
     return collection(Meshes, {required(array("primitives", primitive)), numbers("weights", 0)});
 }
 
@@ -116,14 +119,22 @@ Rule accessors() {
                            required(object("values", {view, integer("byteOffset")}))})});
 }
 
+Rule meshopt(Name name) {
+    return object(name, {required(index("buffer", Buffers)), byteCount("byteOffset"), required(byteCount("byteLength")),
+                         required(integer("byteStride", 1, 256)), required(integer("count")),
+                         required(text("mode", {"ATTRIBUTES", "TRIANGLES", "INDICES"})), text("filter")});
+}
+
 Rule makeSchema() {
     const std::vector<std::int64_t> wraps{33071, 33648, 10497};
     return object(
         {},
         {index("scene", Scenes), array("extensionsUsed", text({})), array("extensionsRequired", text({})), accessors(),
          materials(), meshes(), collection(Buffers, {text("uri"), required(byteCount("byteLength"))}),
-         collection(BufferViews, {required(index("buffer", Buffers)), byteCount("byteOffset"),
-                                  required(byteCount("byteLength")), integer("byteStride", 0, 252)}),
+         collection(BufferViews,
+                    {required(index("buffer", Buffers)), byteCount("byteOffset"), required(byteCount("byteLength")),
+                     integer("byteStride", 0, 252),
+                     extensions({meshopt("EXT_meshopt_compression"), meshopt("KHR_meshopt_compression")})}),
          collection(Images, {text("uri"), index("bufferView", BufferViews)}),
          collection(Nodes,
                     {array("children", index({}, Nodes)), index("mesh", Meshes), index("skin", Skins),
@@ -133,7 +144,9 @@ Rule makeSchema() {
                                code("wrapS", wraps), code("wrapT", wraps)}),
          collection(Scenes, {array("nodes", index({}, Nodes))}),
          collection(Textures, {index("sampler", Samplers), index("source", Images),
-                               extensions({object("MSFT_texture_dds", {index("source", Images)})})})});
+                               extensions({object("MSFT_texture_dds", {index("source", Images)}),
+                                           object("EXT_texture_webp", {index("source", Images)}),
+                                           object("KHR_texture_basisu", {index("source", Images)})})})});
 }
 
 bool hasExtension(const Rule& rule, Name name) {

@@ -8,6 +8,8 @@ namespace {
 
 using document::itemsIn;
 
+constexpr const char* dracoExtension = "KHR_draco_mesh_compression";
+
 /// Calls `visit` with each place that holds a primitive's material: its own, which may be missing, and its variants'.
 template <typename Primitive, typename Visit>
 void forEachMaterialHolder(Primitive& primitive, const Visit& visit) {
@@ -18,6 +20,8 @@ void forEachMaterialHolder(Primitive& primitive, const Visit& visit) {
     }
 }
 
+} // namespace
+
 std::set<int> materialsOf(const Tree& mesh) {
     std::set<int> materials;
     for (const Tree& primitive : itemsIn(at(mesh, "primitives")))
@@ -25,8 +29,6 @@ std::set<int> materialsOf(const Tree& mesh) {
                               [&](const Tree& holder) { materials.insert(indexIn(at(holder, "material"))); });
     return materials;
 }
-
-} // namespace
 
 std::vector<int> parentsOf(const document::Asset& asset) {
     std::vector<int> parents(asset.count(Collection::Nodes), -1);
@@ -94,17 +96,11 @@ const import::ImportedMesh& Edit::imported(int mesh) {
 }
 
 std::vector<Part> Edit::partsOf(int mesh) {
-    const std::span<const Tree> primitives = itemsIn(at(_original.asset().get(Collection::Meshes, mesh), "primitives"));
-    const auto nameOf = [mesh](std::size_t place) { return fmt::format("meshes[{}].primitives[{}]", mesh, place); };
-    for (std::size_t place = 0; place < primitives.size(); ++place) {
-        if (at(primitives[place], "extensions").contains("KHR_draco_mesh_compression"))
-            throw Error("{}: has KHR_draco_mesh_compression, which osgTessera does not read", nameOf(place));
-    }
     const import::ImportedMesh& read = imported(mesh);
     std::vector<Part> parts;
     for (const scene::Primitive& primitive : read.mesh->primitives()) {
         const std::size_t place = read.placeOf(parts.size());
-        parts.push_back({static_cast<int>(place), &primitive, nameOf(place)});
+        parts.push_back({static_cast<int>(place), &primitive, fmt::format("meshes[{}].primitives[{}]", mesh, place)});
     }
     return parts;
 }
@@ -165,9 +161,29 @@ void Edit::changeMaterials(const Nodes& nodes, const MaterialChange& change) {
     }
 }
 
+void Edit::decompress(Tree& primitive) {
+    if (!at(primitive, "extensions").contains(dracoExtension))
+        return;
+    asset.eraseExtension(primitive, dracoExtension);
+    for (const auto& attribute : primitive["attributes"].items()) {
+        const int index = indexIn(attribute.value());
+        if (!source().isInDraco(index))
+            continue;
+        const tinygltf::Accessor stored = source().accessor(index);
+        document::ElementType type{tinygltf::GetNumComponentsInType(static_cast<std::uint32_t>(stored.type)),
+                                   stored.componentType, stored.normalized};
+        if (attribute.key() == "POSITION")
+            type = {.components = 3, .hasBounds = true};
+        attribute.value() = document::addAttribute(asset, floatsOf(index), type);
+    }
+}
+
 void Edit::setOutline(Tree& primitive, mesh::Indices pairs) {
     if (pairs.empty())
         return asset.eraseExtension(primitive, outlineExtension);
+    // The pairs number the vertices that were read, and a Draco stream beside a fallback may have another order.
+    if (!source().isInDraco(indexIn(at(primitive, "indices"))))
+        decompress(primitive);
     Tree extension = at(primitive, "extensions", outlineExtension);
     extension = extension.is_object() ? extension : Tree::object();
     extension["indices"] = document::addIndices(asset, pairs, false);
@@ -175,6 +191,7 @@ void Edit::setOutline(Tree& primitive, mesh::Indices pairs) {
 }
 
 void Edit::setFaces(Tree& primitive, mesh::Indices quads, mesh::Indices triangles) {
+    decompress(primitive);
     if (primitive.contains("mode"))
         primitive["mode"] = TINYGLTF_MODE_TRIANGLES;
     primitive["indices"] = document::addIndices(asset, quads.empty() ? triangles : mesh::halvesOf(quads));
@@ -199,9 +216,9 @@ void Edit::commit(Model& model) {
 
 std::optional<std::string> unknownExtensionOf(const Tree& primitive) {
     // The last two name attributes and textures, which follow their vertices.
-    static const std::set<std::string> known{quadsExtension,           outlineExtension,         "ULTRA_triangle_quads",
-                                             "FB_ngon_encoding",       "KHR_materials_variants", "EXT_mesh_features",
-                                             "EXT_structural_metadata"};
+    static const std::set<std::string> known{dracoExtension,         quadsExtension,           outlineExtension,
+                                             "ULTRA_triangle_quads", "FB_ngon_encoding",       "KHR_materials_variants",
+                                             "EXT_mesh_features",    "EXT_structural_metadata"};
     for (const auto& extension : at(primitive, "extensions").items()) {
         if (!known.contains(extension.key()))
             return extension.key();

@@ -23,6 +23,9 @@ std::vector<int> parentsOf(const document::Asset& asset);
 /// The nodes and all below them, each once.
 Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes);
 
+/// Those of its variants too; -1 is the default one.
+std::set<int> materialsOf(const Tree& mesh);
+
 /// A mesh, and those of the nodes that draw it which an edit is for.
 struct MeshUse {
     int mesh;
@@ -58,7 +61,9 @@ public:
     /// Changes the materials that the nodes draw with, or copies of those that other nodes use too.
     void changeMaterials(const Nodes& nodes, const MaterialChange& change);
 
-    /// These replace an extension's `indices`; with none, they remove the extension.
+    /// Gives a Draco primitive's vertices plain accessors. It then needs setFaces(), unless it has a fallback.
+    void decompress(Tree& primitive);
+    /// With no pairs, it removes the extension.
     void setOutline(Tree& primitive, mesh::Indices pairs);
     /// Makes a primitive a list of these quads, or else of these triangles.
     void setFaces(Tree& primitive, mesh::Indices quads, mesh::Indices triangles);

@@ -118,6 +118,7 @@ void store(Edit& edit, const MeshUse& use, std::vector<Pairing>& pairings) {
                 storeRegion(edit.asset, node, region);
             }
         }
+        edit.decompress(primitives[pairing.place]);
         if (!pairing.rest.empty()) {
             Tree& sibling = primitives.emplace_back(Tree(primitives[pairing.place]));
             if (at(sibling, "extensions").contains("FB_ngon_encoding"))

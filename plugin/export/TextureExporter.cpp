@@ -53,7 +53,7 @@ image::Rgba rowsOf(const osg::Image& source) {
 std::optional<document::Bytes> originalFile(const osg::Image& source, const image::Rgba& pixels) {
     try {
         const document::Bytes file = document::copyOf(document::mapFile(osgDB::findDataFile(source.getFileName())));
-        if (!image::isDds(file.data)) {
+        if (!image::isDds(file.data) && !file.text().starts_with("RIFF")) {
             const image::Rgba decoded = image::decodeRgba(file.data);
             if (decoded.width == pixels.width && decoded.texels == pixels.texels)
                 return file;

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <turbojpeg.h>
+#include <webp/decode.h>
 
 #include <string_view>
 
@@ -36,6 +37,21 @@ Pixels decodeJpeg(std::span<const std::uint8_t> file) {
     return pixels;
 }
 
+Pixels decodeWebp(std::span<const std::uint8_t> file) {
+    WebPBitstreamFeatures features{};
+    if (WebPGetFeatures(file.data(), file.size(), &features) != VP8_STATUS_OK)
+        throw Error("broken WebP: its header cannot be read");
+    Pixels pixels{static_cast<std::size_t>(features.width), static_cast<std::size_t>(features.height),
+                  features.has_alpha != 0 ? 4U : 3U, nullptr};
+    checkSize(pixels.width, pixels.height);
+    const std::size_t row = pixels.width * pixels.channels;
+    pixels.data = std::make_unique_for_overwrite<std::uint8_t[]>(row * pixels.height);
+    if (!(pixels.channels == 4 ? WebPDecodeRGBAInto : WebPDecodeRGBInto)(file.data(), file.size(), pixels.data.get(),
+                                                                         row * pixels.height, static_cast<int>(row)))
+        throw Error("broken WebP: it is cut short, damaged or animated");
+    return pixels;
+}
+
 } // namespace
 
 void checkSize(std::size_t width, std::size_t height) {
@@ -49,7 +65,9 @@ Pixels decodePixels(std::span<const std::uint8_t> file, bool keepsDepth) {
         return decodePng(file, keepsDepth);
     if (text.starts_with("\xFF\xD8"))
         return decodeJpeg(file);
-    throw Error("is not a PNG, JPEG or DDS image");
+    if (text.starts_with("RIFF"))
+        return decodeWebp(file);
+    throw Error("is not a PNG, JPEG, WebP or DDS image");
 }
 
 } // namespace osgTessera::image

@@ -24,7 +24,7 @@ struct Pixels {
 /// Throws unless both sides are between 1 and 16,384, the largest texture that every desktop GPU takes.
 void checkSize(std::size_t width, std::size_t height);
 
-/// Decodes PNG or JPEG, told apart by content. Colour profiles and gamma are ignored, as glTF demands.
+/// Decodes PNG, JPEG or WebP, told apart by content. Colour profiles and gamma are ignored, as glTF demands.
 /// Channels have 8 bits, unless the file has 16 and `keepsDepth`.
 Pixels decodePixels(std::span<const std::uint8_t> file, bool keepsDepth = false);
 

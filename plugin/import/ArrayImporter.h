@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/AccessorView.h"
-#include "import/Lazy.h"
+#include "document/Lazy.h"
 
 #include <osg/Array>
 #include <osg/PrimitiveSet>
@@ -60,7 +60,7 @@ private:
     document::AccessorView view(int accessor, std::size_t bytesPerElement);
 
     const document::Document& _document;
-    std::vector<Lazy<Cached>> _cache;
+    std::vector<document::Lazy<Cached>> _cache;
     /// Accessors can overlap, or have no data at all, so a small file could otherwise ask for any amount of memory.
     std::size_t _budget;
     std::atomic<std::size_t> _spent = 0;

@@ -136,7 +136,7 @@ scene::VertexArrays MeshImporter::importVertices(const tinygltf::Primitive& sour
 osg::ref_ptr<osg::PrimitiveSet> MeshImporter::importElements(const tinygltf::Primitive& source, std::size_t vertexCount,
                                                              BufferPool& pool) {
     // glTF's modes are GL's.
-    const auto mode = static_cast<GLenum>(source.mode);
+    const auto mode = static_cast<GLenum>(_document.isInDraco(source.indices) ? GL_TRIANGLES : source.mode);
     if (source.indices < 0)
         return new osg::DrawArrays(mode, 0, static_cast<GLsizei>(vertexCount));
     const auto [elements, greatest] = _arrays.elements(source.indices, mode, vertexCount, pool);

@@ -52,8 +52,8 @@ private:
     document::Warnings& _warnings;
     ArrayImporter _arrays;
     std::optional<TextureImporter> _textures;
-    std::vector<Lazy<osg::ref_ptr<scene::Material>>> _materials; ///< the default material, then the file's
-    std::vector<Lazy<ImportedMesh>> _meshes;
+    std::vector<document::Lazy<osg::ref_ptr<scene::Material>>> _materials; ///< the default material, then the file's
+    std::vector<document::Lazy<ImportedMesh>> _meshes;
 };
 
 } // namespace osgTessera::import

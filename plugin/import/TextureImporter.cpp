@@ -12,12 +12,16 @@ osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, scene::Texture:
     const tinygltf::Texture texture = _document.texture(index);
     const document::Json& extensions = memberOf(_document.all(Collection::Textures)[index], "extensions");
     std::vector<int> images;
-    if (const document::Json& dds = memberOf(memberOf(extensions, "MSFT_texture_dds"), "source"); dds.IsInt())
-        images.push_back(dds.GetInt());
+    for (const std::string_view name : {"MSFT_texture_dds", "EXT_texture_webp"}) {
+        if (const document::Json& source = memberOf(memberOf(extensions, name), "source"); source.IsInt())
+            images.push_back(source.GetInt());
+    }
     if (texture.source >= 0)
         images.push_back(texture.source);
     if (images.empty())
-        _warnings.add("textures[{}]: has no PNG, JPEG or DDS source; the model draws without it", index);
+        _warnings.add("textures[{}]: has no PNG, JPEG, WebP or DDS source{}; the model draws without it", index,
+                      memberOf(extensions, "KHR_texture_basisu").IsObject() ? ", and KHR_texture_basisu is not decoded"
+                                                                            : "");
 
     std::vector<osg::ref_ptr<scene::ImageSource>> sources;
     for (const int each : images) {

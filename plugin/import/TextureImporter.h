@@ -1,7 +1,7 @@
 #pragma once
 
 #include "document/Document.h"
-#include "import/Lazy.h"
+#include "document/Lazy.h"
 #include "scene/Texture.h"
 
 #include <map>
@@ -27,7 +27,7 @@ private:
 
     const document::Document& _document;
     document::Warnings& _warnings;
-    std::vector<Lazy<osg::ref_ptr<scene::ImageSource>>> _images;
+    std::vector<document::Lazy<osg::ref_ptr<scene::ImageSource>>> _images;
     std::mutex _mutex;
     /// Files often list the same image and sampler as many textures, which would each be uploaded.
     std::map<std::tuple<std::vector<int>, scene::Sampler, scene::Texture::Use>, osg::ref_ptr<scene::Texture>> _textures;

@@ -38,8 +38,9 @@ std::set<int> materialsConcerned(const document::Asset& asset, std::string_view 
     std::set<int> textures;
     for (int i = 0; i < asset.count(Collection::Textures); ++i) {
         const Tree& texture = asset.get(Collection::Textures, i);
-        const bool hasImage =
-            at(texture, "source") == index || at(texture, "extensions", "MSFT_texture_dds", "source") == index;
+        const bool hasImage = at(texture, "source") == index ||
+                              std::any_of(at(texture, "extensions").begin(), at(texture, "extensions").end(),
+                                          [index](const Tree& each) { return at(each, "source") == index; });
         if (collection == "textures" ? i == index : collection == "images" && hasImage)
             textures.insert(i);
     }
@@ -82,7 +83,7 @@ void describeImage(const scene::Texture& texture, int thumbnailSize, TextureFact
             facts.gpuBytes += level.blocks.size();
         return;
     }
-    facts.format = file.front() == 0xFF ? "JPEG" : "PNG";
+    facts.format = file.front() == 0xFF ? "JPEG" : file.front() == 'R' ? "WebP" : "PNG";
     const bool isHeights = texture.use() == scene::Texture::Use::Heights;
     const bool hasMips = isHeights || (texture.sampler().minFilter != osg::Texture::LINEAR &&
                                        texture.sampler().minFilter != osg::Texture::NEAREST);

@@ -27,19 +27,15 @@ bool isSameItem(const document::Asset& a, const document::Asset& b, Collection c
                          &a.item(collection, index) == &b.item(collection, index));
 }
 
-import::Imported unchanged(import::Imported parts, const document::Asset& was, const document::Asset& is) {
-    std::erase_if(parts.images, [&](const auto& entry) { return !isSameItem(was, is, Collection::Images, entry.first);
-} // namespace
-);
-std::erase_if(parts.materials,
-              [&](const auto& entry) { return !isSameItem(was, is, Collection::Materials, entry.first); });
+import::Imported unchanged(import::Imported parts, const document::Asset& before, const document::Asset& after){
+    const auto differs = [&](Collection collection, int index){return !isSameItem(before, after, collection, index);
+}; // namespace
+std::erase_if(parts.images, [&](const auto& entry) { return differs(Collection::Images, entry.first); });
+std::erase_if(parts.materials, [&](const auto& entry) { return differs(Collection::Materials, entry.first); });
 std::erase_if(parts.meshes, [&](const auto& entry) {
-    const auto hasNewMaterial = [&](const Tree& primitive) {
-        return !parts.materials.contains(indexIn(at(primitive, "material")));
-    };
-    return !isSameItem(was, is, Collection::Meshes, entry.first) ||
-           std::ranges::any_of(document::itemsIn(at(is.get(Collection::Meshes, entry.first), "primitives")),
-                               hasNewMaterial);
+    return differs(Collection::Meshes, entry.first) ||
+           std::ranges::any_of(materialsOf(after.get(Collection::Meshes, entry.first)),
+                               [&](int material) { return !parts.materials.contains(material); });
 });
 return parts;
 } // namespace osgTessera

@@ -11,10 +11,6 @@ namespace {
 /// After the material's maps.
 constexpr int firstTableUnit = 16;
 
-const void* offsetOf(std::size_t bytes) {
-    return reinterpret_cast<const void*>(bytes); // NOLINT(performance-no-int-to-ptr)
-}
-
 /// Sets the arrays that stand for gl_Vertex and the like, in whichever way the state feeds them.
 class ArraySetter {
 public:
@@ -51,7 +47,7 @@ public:
     }
 
 private:
-    static const void* pointer(int floats) { return offsetOf(static_cast<std::size_t>(floats) * sizeof(float)); }
+    static const void* pointer(int floats) { return bufferOffset(static_cast<std::size_t>(floats) * sizeof(float)); }
     static void enable(GLenum array, bool isOn) { isOn ? glEnableClientState(array) : glDisableClientState(array); }
 
     osg::State& _state;
@@ -198,7 +194,7 @@ void DrawCall::setWholeArrays() const {
 void DrawCall::drawRuns(std::span<const Run> runs, std::size_t indicesPerFace) {
     for (const Run& run : runs)
         glDrawElements(GL_TRIANGLES, static_cast<GLsizei>(run.count * indicesPerFace), GL_UNSIGNED_INT,
-                       offsetOf(run.first * indicesPerFace * sizeof(GLuint)));
+                       bufferOffset(run.first * indicesPerFace * sizeof(GLuint)));
 }
 
 void DrawCall::drawPlain() const {

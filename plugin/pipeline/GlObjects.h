@@ -9,6 +9,10 @@
 
 namespace osgTessera::pipeline {
 
+inline const void* bufferOffset(std::size_t bytes) {
+    return reinterpret_cast<const void*>(bytes); // NOLINT(performance-no-int-to-ptr)
+}
+
 /// GL objects that are no longer wanted. They can be dropped when no context is current, so they wait here.
 struct Garbage {
     std::vector<GLuint> buffers;

@@ -14,21 +14,21 @@ std::size_t vertexSize(const surface::SurfacePrimitive& primitive, bool isTagged
     return slotSize * static_cast<std::size_t>(primitive.layout.slots + (isTagged ? 1 : 0));
 }
 
-struct IndirectDraw {
-    GLuint count = 0;
-    GLuint instances = 1;
-    std::array<GLuint, 3> firsts{};
-};
-
-struct Pass {
-    std::array<GLuint, 3> groups{0, 1, 1};
-    GLuint tiles = 0;
-};
-
 } // namespace
 
 /// As in shaders/refine.comp.
 struct Refinement::Counters {
+    struct IndirectDraw {
+        GLuint count = 0;
+        GLuint instances = 1;
+        std::array<GLuint, 3> firsts{};
+    };
+
+    struct Pass {
+        std::array<GLuint, 3> groups{0, 1, 1};
+        GLuint tiles = 0;
+    };
+
     IndirectDraw refined;
     IndirectDraw whole;
     GLuint usedVertices = 0;
@@ -108,7 +108,8 @@ bool Refinement::refine(const DrawCall& call, Scratch& scratch) {
             glDispatchCompute(static_cast<GLuint>(std::min(meshlets.size() - first, render::groupsPerDispatch)), 1, 1);
         }
         if (pass > 0)
-            glDispatchComputeIndirect(static_cast<GLintptr>(offsetof(Counters, passes) + sizeof(Pass) * pass));
+            glDispatchComputeIndirect(
+                static_cast<GLintptr>(offsetof(Counters, passes) + sizeof(Counters::Pass) * pass));
         glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT | GL_COMMAND_BARRIER_BIT);
     }
     glUniform1i(at("tessera_pass"), -1);
@@ -135,8 +136,7 @@ void Refinement::draw(const DrawCall& call) const {
     // Until the refinement is known to have fitted, the whole faces stand by. Their count is zero if it did.
     if (_fence || _hasFailed) {
         call.setWholeArrays();
-        // NOLINTNEXTLINE(performance-no-int-to-ptr)
-        glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, reinterpret_cast<const void*>(offsetof(Counters, whole)));
+        glDrawElementsIndirect(GL_TRIANGLES, GL_UNSIGNED_INT, bufferOffset(offsetof(Counters, whole)));
     }
     glBindBuffer(GL_DRAW_INDIRECT_BUFFER, 0);
 }

@@ -129,8 +129,8 @@ void compareWithBaselines(const Scene& scene) {
                    contenders[i].error.greatest, times[i], ratio,
                    i == 0 ? "" : fmt::format("{}x, {}", goal, ratio >= goal ? "met" : "MISSED"));
     }
-    if (const char* folder = std::getenv("TESSERA_PLOTS"))
-        writePlot(std::filesystem::path(folder) / (scene.name + std::string(".svg")), scene.name,
+    if (const char* plots = std::getenv("TESSERA_PLOTS"))
+        writePlot(std::filesystem::path(plots) / (scene.name + std::string(".svg")), scene.name,
                   {contest.sweep(contenders[0]), contest.sweep(contenders[1]), contest.sweep(contenders[bestKhoury])});
 }
 

@@ -161,7 +161,8 @@ TEST(Editor, RandomEditsAllUndoneGiveTheOriginal) {
 
 TEST(Editor, CapturesWhatTheCommandLineDraws) {
     const TemporaryFolder folder;
-    writeFile(folder / "box.glb", modelOf({box()}, unlit({0, 1, 0, 1})).glb());
+    writeFile(folder / "box.glb",
+              modelOf({box().withoutOutline()}, {{"pbrMetallicRoughness", {{"metallicFactor", 0}}}}).glb());
     Driver editor;
     editor.open(folder / "box.glb");
     editor.keys(Qt::Key_G);

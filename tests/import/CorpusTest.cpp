@@ -42,9 +42,7 @@ TEST(Corpus, TrianglesAndBoundsMatchTheTable) {
         const ReadResult model = osgTessera::readFile(corpus() / row.path);
         if (!model.root) {
             EXPECT_THAT(model.error, HasSubstr("extensionsRequired: the file needs"));
-            EXPECT_TRUE(
-                mentionsAny(model.error, {"KHR_draco_mesh_compression", "EXT_meshopt_compression", "KHR_texture_basisu",
-                                          "EXT_texture_webp", "KHR_materials_clearcoat", "KHR_materials_iridescence"}));
+            EXPECT_TRUE(mentionsAny(model.error, {"KHR_materials_clearcoat", "KHR_materials_iridescence"}));
             continue;
         }
         const auto isInstanced = [](const std::string& warning) {
@@ -64,7 +62,7 @@ TEST(Corpus, TrianglesAndBoundsMatchTheTable) {
             EXPECT_NEAR(i < 3 ? bounds._min[i] : bounds._max[i - 3], expected, 1e-5 * bounds.radius());
         }
     }
-    EXPECT_EQ(matched, 177);
+    EXPECT_EQ(matched, 189);
 }
 
 TEST(Corpus, PicturesAreTheSameAfterTheOptimizer) {

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-namespace osgTessera::import {
+namespace osgTessera::document {
 
 /// A value made by the first thread that asks for it.
 template <typename Value>
@@ -44,4 +44,4 @@ void setValues(std::vector<Lazy<Value>>& list, const std::map<int, Value>& value
         list[entry.first - offset].get([&entry] { return entry.second; });
 }
 
-} // namespace osgTessera::import
+} // namespace osgTessera::document
