@@ -18,7 +18,7 @@ endif()
 
 include(GNUInstallDirs)
 find_package(PkgConfig REQUIRED)
-foreach(part osg osgDB osgUtil osgViewer)
+foreach(part osg osgAnimation osgDB osgUtil osgViewer)
     pkg_check_modules(${part} REQUIRED IMPORTED_TARGET openscenegraph-${part}>=3.6)
 endforeach()
 set(OPENSCENEGRAPH_VERSION ${osg_VERSION})

@@ -5,7 +5,7 @@ find_package(nlohmann_json REQUIRED)
 add_library(tesseraOffscreen STATIC offscreen/CameraPath.cpp offscreen/EglContext.cpp offscreen/OffscreenViewer.cpp
                                     offscreen/Shot.cpp)
 target_include_directories(tesseraOffscreen PUBLIC .)
-target_link_libraries(tesseraOffscreen PUBLIC PkgConfig::osgViewer PkgConfig::osgDB OpenGL::GL PRIVATE OpenGL::EGL fmt::fmt)
+target_link_libraries(tesseraOffscreen PUBLIC osgTessera PkgConfig::osgViewer PkgConfig::osgDB OpenGL::GL PRIVATE OpenGL::EGL fmt::fmt)
 
 add_executable(tessera Convert.cpp Info.cpp Load.cpp Main.cpp)
 target_compile_definitions(tessera PRIVATE TESSERA_VERSION="${PROJECT_VERSION}")

@@ -39,9 +39,10 @@ void addSharedOptions(CLI::App& command, cli::LoadRequest& request, const std::s
 }
 
 void addLoadOptions(CLI::App& command, cli::LoadRequest& request) {
-    command.add_option("FILE", request.file, "A .gltf or .glb file")->required();
+    command.add_option("FILE", request.file, "A .gltf, .glb or .b3dm file")->required();
     command.add_option("--scene", request.options.scene, "The scene to read")
         ->check(CLI::NonNegativeNumber.description(""));
+    command.add_option("--variant", request.options.variant, "The materials to show")->type_name("NAME");
     addSharedOptions(command, request, "A setting for every node");
 }
 
@@ -137,6 +138,12 @@ void addRenderOptions(CLI::App& command, offscreen::Shot& request) {
     command.add_option_function<std::string>("--size", setSize, "In pixels (default 1280x720)")->type_name("WxH");
     addPoint(command, "--eye", request.eye, "Where the camera is, with Z up (default: in front, at -Y)");
     addPoint(command, "--target", request.target, "What it looks at (default: the model's centre)");
+    command.add_option("--camera", request.camera, "One of the file's cameras, by its name, its node's, or its number")
+        ->type_name("NAME")
+        ->excludes("--eye", "--target");
+    command.add_option("--time", request.time, "Seconds into the clip; a sequence goes on at 30 frames a second")
+        ->type_name("SECONDS")
+        ->check(CLI::Range(0.0, 1e9).description(""));
     command.add_option("--samples", request.samples, "Multisampling (default none)")->check(CLI::Range(0, 16));
     command.add_option_function<std::string>("--background", setBackground, "(default: osgviewer's)")
         ->type_name("#rrggbb");
@@ -164,6 +171,10 @@ int run(int argc, char** argv) {
     CLI::App& render = *app.add_subcommand("render", "Draw a model into a picture; needs no display");
     addLoadOptions(render, model);
     addRenderOptions(render, picture);
+    render.add_option("--animation", model.options.animation, "The clip that plays, or off (default: the first)")
+        ->type_name("NAME");
+    render.add_option("--environment", model.options.environment, "A panorama that lights the model")
+        ->type_name("IMAGE");
 
     cli::ConvertRequest changes;
     CLI::App& convert = *app.add_subcommand("convert", "Save a model as glTF, with outlines, quads, packing or baking");

@@ -9,6 +9,7 @@ endfunction()
 
 add_plugin(gltf ReaderWriterGltf.cpp)
 add_plugin(glb ReaderWriterGltf.cpp)
+add_plugin(b3dm ReaderWriterGltf.cpp)
 add_plugin(tessera ReaderWriterTessera.cpp)
 add_plugin(serializers_osgtessera Serializers.cpp)
 target_link_options(osgdb_serializers_osgtessera PRIVATE LINKER:--no-as-needed)

@@ -11,11 +11,16 @@ namespace {
 class ReaderWriterGltf : public osgDB::ReaderWriter {
 public:
     ReaderWriterGltf() {
-        supportsExtension(TESSERA_EXTENSION, isBinary ? "Binary glTF 2.0" : "glTF 2.0");
+        supportsExtension(TESSERA_EXTENSION, isTile     ? "3D Tiles batched model (read only)"
+                                             : isBinary ? "Binary glTF 2.0"
+                                                        : "glTF 2.0");
         for (const osgTessera::SettingInfo& info : osgTessera::settingsTable())
             supportsOption(std::string(info.name) + "=<" + osgTessera::describeValues(info) + ">",
                            std::string(info.help));
         supportsOption("scene=<index>", "The scene to read.");
+        supportsOption("variant=<name>", "The materials to show.");
+        supportsOption("animation=<name or off>", "The clip that plays.");
+        supportsOption("environment=<file>", "A panorama that lights the model.");
         supportsOption("sandbox", "Follows no URI out of the model's folder.");
         supportsOption("gltfZUp", "Does not turn the model between Y-up and Z-up.");
         supportsOption("gltfSkipImagery", "Reads no images.");
@@ -89,9 +94,12 @@ public:
 
 private:
     static constexpr bool isBinary = std::string_view(TESSERA_EXTENSION) == "glb";
+    static constexpr bool isTile = std::string_view(TESSERA_EXTENSION) == "b3dm";
 
     template <typename Write>
     static WriteResult write(const osg::Node& node, const std::string& name, const Options* options, Write writeWith) {
+        if (isTile)
+            return WriteResult::FILE_NOT_HANDLED;
         const osgTessera::Task task{.onWarning = [&name](const std::string& warning) {
             OSG_WARN << "osgTessera: " << name << ": " << warning << std::endl;
         }};

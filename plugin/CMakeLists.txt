@@ -29,7 +29,7 @@ add_library(osgTessera SHARED ${sources} ShaderFiles.cpp)
 add_library(osgTessera::osgTessera ALIAS osgTessera)
 target_include_directories(osgTessera PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
 target_compile_features(osgTessera PUBLIC cxx_std_20)
-target_link_libraries(osgTessera PUBLIC PkgConfig::osg PRIVATE
+target_link_libraries(osgTessera PUBLIC PkgConfig::osg PkgConfig::osgAnimation PRIVATE
     osgTesseraInternals meshoptimizer::meshoptimizer PkgConfig::codecs PNG::PNG TBB::tbb)
 # nodelete: OSG closes its plugins at exit, while nodes and worker threads may still use this code.
 target_link_options(osgTessera PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map

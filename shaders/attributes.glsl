@@ -16,6 +16,12 @@ vec4 edges;
 #ifdef OUTLINE_DIAGONALS
 vec4 diagonals;
 #endif
+#ifdef SILHOUETTES
+vec4 frontSilhouettes, backSilhouettes;
+#endif
+#ifdef VOLUME
+vec4 scale; // x: the length of a unit of the mesh
+#endif
 UV_MEMBERS
 #ifdef MESH_SHADER
 vec4 spare; // Mesa 26 loses the last output of a mesh shader.

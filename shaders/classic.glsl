@@ -1,4 +1,4 @@
-// Fixed-function lighting by light 0, for converted OSG models. It reads the osg::Material that is in force, so that
+// Fixed-function lighting, for converted OSG models. It reads the osg::Material that is in force, so that
 // they keep their look. CLASSIC has a bit for each part that follows the vertex colour: ambient, diffuse, specular,
 // emission.
 
@@ -18,13 +18,18 @@ vec4 shadeClassic(vec3 position, vec3 normal) {
     vec4 specular = (CLASSIC & 4) != 0 ? color : gl_FrontMaterial.specular;
     vec4 emission = (CLASSIC & 8) != 0 ? color : gl_FrontMaterial.emission;
 
-    vec4 light = lightAt(position);
-    float facing = dot(normal, light.xyz);
-    float highlight = pow(max(dot(normal, unitOrZero(light.xyz + vec3(0.0, 0.0, 1.0))), 1e-6), gl_FrontMaterial.shininess);
-    vec3 lit = ambient.rgb * ambientColor();
-    if (facing > 0.0)
-        lit += diffuse.rgb * lightColor() * facing + specular.rgb * gl_LightSource[0].specular.rgb * highlight;
-    color = vec4(emission.rgb + ambient.rgb * gl_LightModel.ambient.rgb + lit * light.w, diffuse.a);
+    vec3 sum = emission.rgb + ambient.rgb * gl_LightModel.ambient.rgb;
+    float share = unshadowed(position);
+    FOR_EACH_LIGHT(i) {
+        vec4 light = lightAt(i, position);
+        float facing = dot(normal, light.xyz);
+        float highlight = pow(max(dot(normal, unitOrZero(light.xyz + vec3(0.0, 0.0, 1.0))), 1e-6), gl_FrontMaterial.shininess);
+        vec3 lit = ambient.rgb * ambientColor(i);
+        if (facing > 0.0)
+            lit += (diffuse.rgb * lightColor(i) * facing + specular.rgb * highlightColor(i) * highlight) * share;
+        sum += lit * light.w;
+    }
+    color = vec4(sum, diffuse.a);
 #endif
     return clamp(color, 0.0, 1.0);
 }

@@ -1,6 +1,22 @@
-// The built-in surroundings, with Z up: a sky over a dark floor, and three soft boxes. They are formulas, so they take no
-// texture unit and no set-up, and blur in closed form.
+// The light from all around, with Z up.
 
+#if ENVIRONMENT
+// plugin/image/Panorama.h describes these.
+uniform sampler2D tessera_panorama;
+uniform vec3 tessera_aboveHarmonics[9];
+
+vec3 environmentBlurred(vec3 direction, float roughness) {
+    vec2 angles = vec2(atan(-direction.y, direction.x + 1e-12), asin(clamp(direction.z, -1.0, 1.0)));
+    return textureLod(tessera_panorama, 0.5 + angles * vec2(0.15915494, 0.31830989), 5.0 * roughness).rgb;
+}
+
+vec3 environmentDiffuse(vec3 n) {
+#define TERMS(i) mat3(tessera_aboveHarmonics[i], tessera_aboveHarmonics[i + 1], tessera_aboveHarmonics[i + 2])
+    return max(TERMS(0) * n + TERMS(3) * (n * n.yzx) + TERMS(6) * vec3(1.0, 3.0 * n.z * n.z - 1.0, n.x * n.x - n.y * n.y), 0.0);
+}
+#else
+// The built-in surroundings: a sky over a dark floor, and three soft boxes. They are formulas, so they take no texture
+// unit and no set-up, and blur in closed form.
 const vec3 floorColor = vec3(0.13, 0.12, 0.11);
 const vec3 skyColor = vec3(0.34, 0.36, 0.40);
 // Key, rim, and a low fill that gives upright metal something to mirror.
@@ -26,3 +42,4 @@ vec3 environmentDiffuse(vec3 normal) {
     vec3 facing = 0.5 * (cosines + sqrt(cosines * cosines + 0.02));
     return mix(floorColor, skyColor, 0.5 + 0.5 * normal.z) + dot(boxBrightness, facing) * 1.93 / boxSharpness;
 }
+#endif

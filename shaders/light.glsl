@@ -1,44 +1,75 @@
-// The host's light 0.
+// The host's lights, and osgShadow's shadows. LIGHTS has a bit for each light that is on.
 
 // The diffuse colour of OSG's default light.
 const float defaultLight = 0.8;
 
-#if FIXED_FUNCTION
-vec3 lightColor() {
-    return gl_LightSource[0].diffuse.rgb;
+#if LIGHTS != 0
+#define FOR_EACH_LIGHT(i) for (int i = 0; i < 8; ++i) if ((LIGHTS >> i & 1) != 0)
+const int firstLight = int(log2(float(LIGHTS & -LIGHTS)) + 0.5);
+
+vec3 lightColor(int light) {
+    return gl_LightSource[light].diffuse.rgb;
 }
 
-vec3 ambientColor() {
-    return gl_LightSource[0].ambient.rgb;
+vec3 highlightColor(int light) {
+    return gl_LightSource[light].specular.rgb;
+}
+
+vec3 ambientColor(int light) {
+    return gl_LightSource[light].ambient.rgb;
 }
 
 // The direction to the light, and the share of it that arrives.
-vec4 lightAt(vec3 position) {
-    vec4 source = gl_LightSource[0].position;
+vec4 lightAt(int light, vec3 position) {
+    vec4 source = gl_LightSource[light].position;
     if (source.w == 0.0)
         return vec4(unitOrZero(source.xyz), 1.0);
     vec3 toLight = source.xyz / source.w - position;
     float distance = length(toLight);
     toLight /= distance;
-    float share = 1.0 / (gl_LightSource[0].constantAttenuation +
-                         distance * (gl_LightSource[0].linearAttenuation + distance * gl_LightSource[0].quadraticAttenuation));
-    if (gl_LightSource[0].spotCutoff <= 90.0) {
-        float cosine = dot(-toLight, normalize(gl_LightSource[0].spotDirection));
-        share *= cosine > gl_LightSource[0].spotCosCutoff ? pow(cosine, gl_LightSource[0].spotExponent) : 0.0;
+    float share = 1.0 / (gl_LightSource[light].constantAttenuation +
+                         distance * (gl_LightSource[light].linearAttenuation + distance * gl_LightSource[light].quadraticAttenuation));
+    if (gl_LightSource[light].spotCutoff <= 90.0) {
+        float cosine = dot(-toLight, normalize(gl_LightSource[light].spotDirection));
+        share *= cosine > gl_LightSource[light].spotCosCutoff ? pow(cosine, gl_LightSource[light].spotExponent) : 0.0;
     }
     return vec4(toLight, share);
 }
 #else
-// A core profile has no lights, so this is the headlight that OSG would have set.
-vec3 lightColor() {
+// With none, as in a core profile, this is the headlight that OSG would have set.
+#define FOR_EACH_LIGHT(i) for (int i = 0; i < 1; ++i)
+const int firstLight = 0;
+
+vec3 lightColor(int light) {
     return vec3(defaultLight);
 }
 
-vec3 ambientColor() {
+vec3 highlightColor(int light) {
+    return vec3(1.0);
+}
+
+vec3 ambientColor(int light) {
     return vec3(0.0);
 }
 
-vec4 lightAt(vec3 position) {
+vec4 lightAt(int light, vec3 position) {
     return vec4(0.0, 0.0, 1.0, 1.0);
 }
 #endif
+
+#if SHADOW_MAPS > 0
+uniform sampler2DShadow tessera_shadow0, tessera_shadow1;
+#define SHADOW_PLANES(unit) mat4(gl_EyePlaneS[unit], gl_EyePlaneT[unit], gl_EyePlaneR[unit], gl_EyePlaneQ[unit])
+#endif
+
+// The share of the host's direct light that no shadow holds back.
+float unshadowed(vec3 position) {
+    float share = 1.0;
+#if SHADOW_MAPS > 0
+    share *= textureProj(tessera_shadow0, vec4(position, 1.0) * SHADOW_PLANES(SHADOW_UNIT));
+#endif
+#if SHADOW_MAPS > 1
+    share *= textureProj(tessera_shadow1, vec4(position, 1.0) * SHADOW_PLANES(SHADOW_UNIT + 1));
+#endif
+    return share;
+}

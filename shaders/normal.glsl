@@ -61,8 +61,10 @@ vec3 decodeNormal(vec3 texel) {
     return 2.0 * texel - 1.0;
 #endif
 }
+#endif
 
-vec3 perturbNormal(vec3 normal, vec3 mapped, vec2 uv) {
+// The tangent, the bitangent and the normal. Without tangents, they come from how `uv` runs.
+mat3 tangentFrame(vec3 normal, vec2 uv) {
 #ifdef TANGENTS
     vec3 tangent = inputs.tangent.xyz;
     float handedness = inputs.tangent.w < 0.0 ? -1.0 : 1.0;
@@ -77,7 +79,9 @@ vec3 perturbNormal(vec3 normal, vec3 mapped, vec2 uv) {
     float handedness = dot(cross(dx, dy), normal) * orientation > 0.0 ? -1.0 : 1.0;
 #endif
     tangent = unitOrZero(tangent - dot(tangent, normal) * normal);
-    mapped.xy *= tessera_surface.z;
-    return unitOrZero(mat3(tangent, handedness * cross(normal, tangent), normal) * mapped);
+    return mat3(tangent, handedness * cross(normal, tangent), normal);
 }
-#endif
+
+vec3 perturbNormal(vec3 normal, vec3 mapped, float scale, vec2 uv) {
+    return unitOrZero(tangentFrame(normal, uv) * vec3(mapped.xy * scale, mapped.z));
+}

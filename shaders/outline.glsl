@@ -15,10 +15,19 @@ float distanceToEdges(vec4 coordinates) {
 }
 
 // How much of this pixel the outline hides.
-float outlineOpacity() {
+float outlineOpacity(vec3 view) {
     float distance = distanceToEdges(inputs.edges);
 #ifdef OUTLINE_DIAGONALS
     distance = min(distance, distanceToEdges(inputs.diagonals.xyxy));
+#endif
+#ifdef SILHOUETTES
+    distance = min(distance, distanceToEdges(gl_FrontFacing ? inputs.frontSilhouettes : inputs.backSilhouettes));
+#endif
+#if defined(CONTOURS) && defined(NORMALS)
+    // A curved surface turns away between its faces' edges. Near there, this square grows as the distance on screen.
+    float slant = dot(unitOrZero(inputs.normal.xyz), view);
+    float rate = length(vec2(dFdx(slant * slant), dFdy(slant * slant)));
+    distance = min(distance, (slant * slant + 1e-30) / (rate + 1e-36));
 #endif
     // The overlap of the line and a box one pixel wide.
     float coverage = clamp(0.5 * tessera_outlineWidth + 0.5 - distance, 0.0, min(tessera_outlineWidth, 1.0));

@@ -14,7 +14,14 @@ void emitVertex(VERTEX_PARAMETERS) {
 #ifdef VIEW_TAG
     viewTag = IN_TAG;
 #endif
-    OUT.position = vec4((MODEL_VIEW * vec4(IN_POSITION, 1.0)).xyz, viewTag);
+    vec4 inEye = MODEL_VIEW * vec4(IN_POSITION, 1.0);
+    OUT.position = vec4(inEye.xyz, viewTag);
+#if CLIP_PLANES != 0 && !defined(MESH_SHADER)
+    gl_ClipVertex = inEye;
+#endif
+#ifdef VOLUME
+    OUT.scale = vec4(length(mat3(MODEL_VIEW) * vec3(0.57735)));
+#endif
 #ifdef NORMALS
     vec3 normal = NORMAL_MATRIX * IN_NORMAL;
     float heightScale = 0.0;

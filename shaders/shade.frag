@@ -1,4 +1,4 @@
-// Turns a material's factors and maps into a pixel. The assembler defines a *_MAP macro for each input with a texture.
+// Colours a pixel, in every pipeline.
 
 #include "common.glsl"
 
@@ -11,9 +11,7 @@ layout(location = 0) out vec4 fragmentColor;
 uniform vec4 tessera_baseColor;
 uniform float tessera_alphaCutoff;
 uniform vec3 tessera_emissive;
-uniform vec4 tessera_surface;  // metallic, roughness, normal scale, occlusion strength
-uniform vec4 tessera_specular; // a dielectric's F0, and its weight
-uniform vec4 tessera_sheen;    // colour, roughness
+uniform vec4 tessera_surface; // metallic, roughness, normal scale, occlusion strength
 MAP_UNIFORMS
 #ifdef MESH_SHADER
 uniform bool tessera_showSpare; // never set: it keeps the linker from removing that input
@@ -23,17 +21,14 @@ uniform bool tessera_showSpare; // never set: it keeps the linker from removing 
 #include "outline.glsl"
 #endif
 
+#include "atmosphere.glsl"
 #include "normal.glsl"
 #include "views.glsl"
 
 #if defined(CLASSIC)
 #include "classic.glsl"
 #elif defined(LIT)
-#include "lighting.glsl"
-
-// Below these, a highlight is narrower than a pixel, or than a float can tell.
-const float leastRoughness = 0.05;
-const float leastSheenRoughness = 0.07;
+#include "material.glsl"
 #endif
 
 // Leaves colours up to the knee as they are, and eases brighter ones towards white, keeping their hue.
@@ -67,53 +62,23 @@ void main() {
 #ifdef SLOPE_MAP
     normal = displaceNormal(normal, SLOPE_MAP, SLOPE_MAP_UV);
 #endif
+    vec3 plainNormal = normal;
 #ifdef NORMAL_MAP
-    normal = perturbNormal(normal, decodeNormal(NORMAL_MAP), NORMAL_MAP_UV);
+    normal = perturbNormal(normal, decodeNormal(NORMAL_MAP), tessera_surface.z, NORMAL_MAP_UV);
 #endif
     normal *= side;
 
+    float bare = 1.0;
 #if defined(LIT) && !defined(CLASSIC)
-    Surface surface;
-    surface.view = view;
-    surface.normal = normal;
-    surface.baseColor = color.rgb;
-    surface.metallic = tessera_surface.x;
-    surface.roughness = tessera_surface.y;
-    surface.dielectricF0 = tessera_specular.rgb;
-    surface.specularWeight = tessera_specular.a;
-    surface.sheenColor = tessera_sheen.rgb;
-    surface.sheenRoughness = tessera_sheen.a;
-    float occlusion = 1.0;
-#ifdef METALLIC_MAP
-    surface.metallic *= METALLIC_MAP;
+    vec3 behind;
+    color.rgb = compressHighlights(shadeMaterial(color.rgb, view, normal, plainNormal, side, behind, bare), 0.8);
+#ifdef TRANSMISSION
+    color.rgb += behind;
 #endif
-#ifdef ROUGHNESS_MAP
-    surface.roughness *= ROUGHNESS_MAP;
-#endif
-#ifdef OCCLUSION_MAP
-    occlusion = mix(1.0, OCCLUSION_MAP, tessera_surface.w);
-#endif
-#ifdef SPECULAR_MAP
-    surface.specularWeight *= SPECULAR_MAP;
-#endif
-#ifdef SPECULAR_COLOR_MAP
-    surface.dielectricF0 *= SPECULAR_COLOR_MAP;
-#endif
-#ifdef SHEEN_COLOR_MAP
-    surface.sheenColor *= SHEEN_COLOR_MAP;
-#endif
-#ifdef SHEEN_ROUGHNESS_MAP
-    surface.sheenRoughness *= SHEEN_ROUGHNESS_MAP;
-#endif
-    surface.metallic = clamp(surface.metallic, 0.0, 1.0);
-    surface.roughness = clamp(surface.roughness, leastRoughness, 1.0);
-    surface.dielectricF0 = min(surface.dielectricF0, 1.0);
-    surface.sheenRoughness = clamp(surface.sheenRoughness, leastSheenRoughness, 1.0);
-    color.rgb = compressHighlights(shade(surface, inputs.position.xyz, occlusion), 0.8);
 #endif
 
 #ifdef EMISSIVE
-    vec3 emissive = tessera_emissive;
+    vec3 emissive = tessera_emissive * bare;
 #ifdef EMISSIVE_MAP
     emissive *= EMISSIVE_MAP;
 #endif
@@ -134,14 +99,17 @@ void main() {
     fragmentColor.a = color.a;
 #endif
 #ifdef OUTLINE
-    fragmentColor = addOutline(fragmentColor, outlineOpacity());
+    fragmentColor = addOutline(fragmentColor, outlineOpacity(view));
 #endif
+    fragmentColor.rgb = addFog(fragmentColor.rgb, inputs.position.xyz);
     // Last, because derivatives are undefined after it.
 #ifdef ALPHA_MASK
     if (color.a < tessera_alphaCutoff)
         discard;
 #endif
 #ifdef MESH_SHADER
+    if (isClipped(inputs.position.xyz))
+        discard;
     if (tessera_showSpare)
         fragmentColor = inputs.spare;
 #endif

@@ -13,3 +13,9 @@ PURE float greatest(vec3 v) {
 PURE float greatest(vec4 v) {
     return max(max(v.x, v.y), max(v.z, v.w));
 }
+
+// The inverse transpose, but for its size.
+PURE mat3 normalMatrixOf(mat3 linear) {
+    mat3 cofactors = mat3(cross(linear[1], linear[2]), cross(linear[2], linear[0]), cross(linear[0], linear[1]));
+    return cofactors * ((dot(cofactors[0], linear[0]) < 0.0f ? -1.0f : 1.0f) / max(dot(linear[0], linear[0]), 1e-30f));
+}

@@ -20,6 +20,13 @@ Pose homePose(const osg::BoundingSphere& bounds, const osg::Matrixd& projection)
     return {osg::Vec3d(bounds.center()) - osg::Vec3d(0, radius / std::sin(halfAngle), 0), bounds.center()};
 }
 
+void lookThrough(const Camera& source, double aspectRatio, osg::Camera& camera) {
+    camera.setViewMatrix(source.viewMatrix());
+    camera.setProjectionMatrix(source.projection(aspectRatio));
+    if (source.zFar > 0)
+        camera.setComputeNearFarMode(osg::Camera::DO_NOT_COMPUTE_NEAR_FAR);
+}
+
 Pose poseAlong(const Pose& start, Motion motion, double progress) {
     constexpr double zoomRange = 4;
     const double phase = 2 * std::numbers::pi * progress;

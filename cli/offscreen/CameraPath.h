@@ -1,6 +1,9 @@
 #pragma once
 
+#include <osgTessera/Parts.h>
+
 #include <osg/BoundingSphere>
+#include <osg/Camera>
 #include <osg/Matrixd>
 
 #include <cstdint>
@@ -17,6 +20,9 @@ struct Pose {
 
 /// Along +Y, as osgviewer opens, with all of the bounds in sight.
 Pose homePose(const osg::BoundingSphere& bounds, const osg::Matrixd& projection);
+
+/// Takes the view and the lens of a model's camera. Only one with no far plane leaves its planes to OSG.
+void lookThrough(const Camera& source, double aspectRatio, osg::Camera& camera);
 
 enum class Motion : std::uint8_t { Rotate, ZoomIn, ZoomOut, Random };
 

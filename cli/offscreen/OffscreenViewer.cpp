@@ -21,8 +21,14 @@ OffscreenViewer::OffscreenViewer(int width, int height, int samples) : _viewer(n
     _viewer->realize();
 }
 
+void OffscreenViewer::update() {
+    _viewer->getFrameStamp()->setSimulationTime(_time);
+    _viewer->updateTraversal();
+}
+
 Pose OffscreenViewer::show(osg::Node* scene) {
     _viewer->setSceneData(scene);
+    update();
     osg::ComputeBoundsVisitor visitor;
     scene->accept(visitor);
     osg::BoundingSphere bounds;

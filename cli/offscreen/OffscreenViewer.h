@@ -22,14 +22,19 @@ public:
     Pose show(osg::Node* scene);
     void look(const Pose& pose) { camera().setViewMatrix(pose.viewMatrix()); }
 
+    /// The simulation time of what follows. It stands still until it is set again.
+    void setTime(double seconds) { _time = seconds; }
+    /// Poses the scene for that time, as a frame does.
+    void update();
     /// Draws a frame to its end.
-    void frame() { _viewer->frame(); }
+    void frame() { _viewer->frame(_time); }
 
     /// Draws a frame and reads it as RGB, bottom row first.
     osg::ref_ptr<osg::Image> capture();
 
 private:
     osg::ref_ptr<osgViewer::Viewer> _viewer;
+    double _time = 0;
 };
 
 /// Saves as PNG or TGA, by the file's extension. Throws std::runtime_error.

@@ -19,6 +19,8 @@ struct Shot {
     std::optional<osg::Vec3d> eye;
     std::optional<osg::Vec3d> target;
     std::optional<osg::Vec4f> background;
+    std::string camera; ///< one of the model's, in place of the eye and the motion
+    double time = 0;
     int frames = 1;
     Motion motion = Motion::Rotate;
 };

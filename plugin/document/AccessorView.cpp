@@ -49,8 +49,7 @@ const std::uint8_t* checkedRange(int accessor, int viewIndex, const BufferView& 
 
 AccessorView::AccessorView(const Document& document, int index) : _index(index) {
     tinygltf::Accessor accessor = document.accessor(index);
-    if (accessor.type == TINYGLTF_TYPE_MAT2 || accessor.type == TINYGLTF_TYPE_MAT3 ||
-        accessor.type == TINYGLTF_TYPE_MAT4)
+    if (accessor.type == TINYGLTF_TYPE_MAT2 || accessor.type == TINYGLTF_TYPE_MAT3)
         throw Error("accessors[{}]: holds matrices, where scalars or vectors are needed", index);
     _decoded = document.dracoElements(index, accessor).value_or(Bytes());
     _data = _decoded.data.data();

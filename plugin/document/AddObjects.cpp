@@ -38,11 +38,12 @@ void addBounds(Tree& accessor, std::span<const float> values, std::size_t compon
 int addAttribute(Asset& asset, std::span<const float> values, const ElementType& type) {
     const auto components = static_cast<std::size_t>(type.components);
     const std::size_t count = values.size() / components;
-    Tree view{{"target", TINYGLTF_TARGET_ARRAY_BUFFER}};
+    Tree view = type.isOfVertices ? Tree{{"target", TINYGLTF_TARGET_ARRAY_BUFFER}} : Tree::object();
     std::vector<std::uint8_t> bytes;
     withComponentType(type.componentType, [&]<typename Component>(Component) {
         // Each vertex starts on a multiple of four bytes.
-        const std::size_t stride = (components * sizeof(Component) + 3) / 4 * 4;
+        const std::size_t stride =
+            type.isOfVertices ? (components * sizeof(Component) + 3) / 4 * 4 : components * sizeof(Component);
         if (stride != components * sizeof(Component))
             view["byteStride"] = stride;
         bytes.resize(count * stride);
@@ -56,7 +57,9 @@ int addAttribute(Asset& asset, std::span<const float> values, const ElementType&
     Tree accessor{{"bufferView", asset.addView(ownBytes(std::move(bytes)), std::move(view))},
                   {"componentType", type.componentType},
                   {"count", count},
-                  {"type", components == 1 ? "SCALAR" : fmt::format("VEC{}", components)}};
+                  {"type", components == 1    ? "SCALAR"
+                           : components == 16 ? "MAT4"
+                                              : fmt::format("VEC{}", components)}};
     if (type.isNormalized)
         accessor["normalized"] = true;
     if (type.hasBounds)
@@ -98,10 +101,8 @@ int addTexture(Asset& asset, std::span<const int> images, int sampler) {
         else
             texture["source"] = image;
     }
-    const std::span<const Tree> required = itemsIn(at(asset.root(), "extensionsRequired"));
-    if (!texture.contains("source") && at(texture, "extensions").contains("EXT_texture_webp") &&
-        std::find(required.begin(), required.end(), "EXT_texture_webp") == required.end())
-        asset.changeRoot()["extensionsRequired"].push_back("EXT_texture_webp");
+    if (!texture.contains("source") && at(texture, "extensions").contains("EXT_texture_webp"))
+        asset.require("EXT_texture_webp");
     return asset.add(Collection::Textures, std::move(texture));
 }
 

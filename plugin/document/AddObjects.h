@@ -10,6 +10,7 @@ struct ElementType {
     int componentType = TINYGLTF_COMPONENT_TYPE_FLOAT;
     bool isNormalized = false;
     bool hasBounds = false; ///< positions must state their `min` and `max`
+    bool isOfVertices = true;
 };
 
 /// Each adds an accessor with a view of its own, and returns the accessor's index.

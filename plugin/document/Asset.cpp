@@ -59,6 +59,12 @@ Asset::Asset(const Bytes& file, const UriScope& scope, Warnings& warnings) : isN
     }
     for (const Bytes& chunk : container.otherChunks)
         otherChunks.push_back(copyOf(chunk));
+    if (container.center) {
+        setExtension(*_root, "CESIUM_RTC", {{"center", document.center()}});
+        require("CESIUM_RTC");
+    }
+    if (container.hasBatchTable)
+        warnings.add("b3dm batch table: glTF has no place for it, so it is not saved");
     readResources(document, warnings);
     findAttachments(at(root(), "extensions"), Tree::json_pointer("/extensions"), scope, attachments, warnings);
     detachOurViews();
@@ -166,6 +172,12 @@ void Asset::remove(Collection collection, const std::vector<bool>& isRemoved) {
 void Asset::setExtension(Tree& object, const std::string& name, Tree value) {
     object["extensions"][name] = std::move(value);
     touchedExtensions.insert(name);
+}
+
+void Asset::require(const std::string& extension) {
+    if (const std::span<const Tree> names = itemsIn(at(root(), "extensionsRequired"));
+        std::find(names.begin(), names.end(), extension) == names.end())
+        changeRoot()["extensionsRequired"].push_back(extension);
 }
 
 void Asset::eraseExtension(Tree& object, const std::string& name) {

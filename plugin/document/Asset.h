@@ -46,6 +46,7 @@ public:
 
     /// These keep `extensionsUsed` true, once the file is saved.
     void setExtension(Tree& object, const std::string& name, Tree value);
+    void require(const std::string& extension);
     void eraseExtension(Tree& object, const std::string& name);
 
     /// The buffer that takes the bytes of our views.

@@ -12,8 +12,6 @@
 namespace osgTessera::document {
 namespace {
 
-/// OSG's visitors recurse, so depth is stack.
-constexpr std::size_t maximumNodeDepth = 1024;
 constexpr rapidjson::SizeType itemsPerTask = 1024;
 
 /// Where a value stands. It lives on the stack, and becomes text only for a message.

@@ -5,6 +5,9 @@
 
 namespace osgTessera::document {
 
+/// OSG's visitors recurse, so depth is stack.
+inline constexpr std::size_t maximumNodeDepth = 1024;
+
 /// Throws unless we can draw all that the file requires.
 void checkRequiredExtensions(const Json& root);
 

@@ -18,6 +18,7 @@ const std::vector<Reference>& references() {
         {Meshes, Nodes, {"mesh"}},
         {Materials, Meshes, {"primitives", "*", "material"}},
         {Materials, Meshes, {"primitives", "*", "extensions", "KHR_materials_variants", "mappings", "*", "material"}},
+        {Materials, Meshes, {"primitives", "*", "extensions", "EXT_mesh_primitive_edge_visibility", "material"}},
         {Textures, Materials, {"*", "index"}},
         {Textures, Materials, {"pbrMetallicRoughness", "*", "index"}},
         {Textures, Materials, {"extensions", "*", "*", "index"}},
@@ -28,6 +29,7 @@ const std::vector<Reference>& references() {
         {Accessors, Meshes, {"primitives", "*", "attributes", "*"}},
         {Accessors, Meshes, {"primitives", "*", "targets", "*", "*"}},
         {Accessors, Meshes, {"primitives", "*", "extensions", "*", "indices"}},
+        {Accessors, Meshes, {"primitives", "*", "extensions", "EXT_mesh_primitive_edge_visibility", "visibility"}},
         {Accessors, Nodes, {"extensions", "EXT_mesh_gpu_instancing", "attributes", "*"}},
         {Accessors, Skins, {"inverseBindMatrices"}},
         {Accessors, {}, {"animations", "*", "samplers", "*", "input"}},
@@ -108,7 +110,7 @@ bool usesExtension(const Tree& value, const std::string& name) {
 
 void updateExtensionLists(Asset& asset) {
     for (const std::string& name : asset.touchedExtensions) {
-        bool isUsed = false;
+        bool isUsed = at(asset.root(), "extensions").contains(name);
         for (const Collection holder : {Textures, Materials, Meshes, Nodes}) {
             for (int i = 0; i < asset.count(holder) && !isUsed; ++i)
                 isUsed = usesExtension(asset.get(holder, i), name);

@@ -2,6 +2,7 @@
 
 #include "document/Bytes.h"
 
+#include <array>
 #include <optional>
 
 namespace osgTessera::document {
@@ -10,9 +11,12 @@ struct Container {
     Bytes json;
     std::optional<Bytes> binary;    ///< a GLB's BIN chunk
     std::vector<Bytes> otherChunks; ///< each with its header
+    /// Of a .b3dm tile: what its coordinates are relative to, once they are Z-up.
+    std::optional<std::array<double, 3>> center = {};
+    bool hasBatchTable = false;
 };
 
-/// Tells .glb from .gltf by content, and finds the parts.
+/// Tells .glb, .gltf and .b3dm apart by content, and finds the parts.
 Container splitContainer(const Bytes& file);
 
 } // namespace osgTessera::document

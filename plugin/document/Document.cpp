@@ -7,8 +7,10 @@ namespace osgTessera::document {
 
 Document::Document(const Container& container, UriScope scope, SuppliedBytes supplied, Warnings& warnings)
     : _tree(container.json.text()), _scope(std::move(scope)), _supplied(std::move(supplied)),
-      _hasBinaryChunk(container.binary) {
+      _hasBinaryChunk(container.binary), _center(container.center.value_or(std::array<double, 3>{})) {
     checkDocument(_tree.root(), warnings);
+    for (std::size_t i = 0; const Json& each : itemsOf(memberOf(extensionOf(root(), "CESIUM_RTC"), "center")))
+        _center[i++] += each.GetDouble();
     for (std::size_t i = 0; i < _collections.size(); ++i)
         _collections[i] = itemsOf(memberOf(root(), collectionNames[i]));
 

@@ -51,6 +51,9 @@ public:
     std::optional<Bytes> dracoElements(int index, tinygltf::Accessor& accessor) const;
     bool isInDraco(int accessor) const { return _dracoPlaces.contains(accessor); }
 
+    /// Of a tile, or of CESIUM_RTC: what the model's coordinates are relative to, once they are Z-up.
+    const std::array<double, 3>& center() const { return _center; }
+
     bool hasBinaryChunk() const { return _hasBinaryChunk; }
     /// A buffer's file that lies outside the model's folder; empty if none does.
     std::string outsideBuffer() const;
@@ -78,6 +81,7 @@ private:
     UriScope _scope;
     SuppliedBytes _supplied;
     bool _hasBinaryChunk;
+    std::array<double, 3> _center;
     std::array<std::span<const Json>, collectionNames.size()> _collections;
     /// A buffer that cannot be read is an error only once something needs it.
     std::vector<std::variant<Bytes, std::string>> _buffers;

@@ -37,6 +37,19 @@ inline std::string_view textOf(const Json& string) {
 /// The member of that name, or a JSON null when there is none or `object` is no object.
 const Json& memberOf(const Json& object, std::string_view name);
 
+inline const Json& extensionOf(const Json& object, std::string_view name) {
+    return memberOf(memberOf(object, "extensions"), name);
+}
+
+/// Empty for anything but a string.
+inline std::string stringOf(const Json& value) {
+    return value.IsString() ? std::string(textOf(value)) : std::string();
+}
+
+inline double numberOf(const Json& value, double otherwise = 0) {
+    return value.IsNumber() ? value.GetDouble() : otherwise;
+}
+
 /// The items of an array; none for anything else.
 inline std::span<const Json> itemsOf(const Json& array) {
     return array.IsArray() ? std::span<const Json>(array.Begin(), array.Size()) : std::span<const Json>();

@@ -84,6 +84,21 @@ Rule materials() {
                                                numbers("specularColorFactor", 3), textureInfo("specularColorTexture")}),
              object("KHR_materials_sheen", {numbers("sheenColorFactor", 3), textureInfo("sheenColorTexture"),
                                             number("sheenRoughnessFactor"), textureInfo("sheenRoughnessTexture")}),
+             object("KHR_materials_pbrSpecularGlossiness",
+                    {numbers("diffuseFactor", 4), textureInfo("diffuseTexture"), numbers("specularFactor", 3),
+                     number("glossinessFactor"), textureInfo("specularGlossinessTexture")}),
+             object("KHR_materials_clearcoat",
+                    {number("clearcoatFactor"), textureInfo("clearcoatTexture"), number("clearcoatRoughnessFactor"),
+                     textureInfo("clearcoatRoughnessTexture"), textureInfo("clearcoatNormalTexture")}),
+             object("KHR_materials_anisotropy",
+                    {number("anisotropyStrength"), number("anisotropyRotation"), textureInfo("anisotropyTexture")}),
+             object("KHR_materials_iridescence",
+                    {number("iridescenceFactor"), textureInfo("iridescenceTexture"), number("iridescenceIor"),
+                     number("iridescenceThicknessMinimum"), number("iridescenceThicknessMaximum"),
+                     textureInfo("iridescenceThicknessTexture")}),
+             object("KHR_materials_transmission", {number("transmissionFactor"), textureInfo("transmissionTexture")}),
+             object("KHR_materials_volume", {number("thicknessFactor"), textureInfo("thicknessTexture"),
+                                             number("attenuationDistance"), numbers("attenuationColor", 3)}),
              object("MSFT_packing_normalRoughnessMetallic", {textureInfo("normalRoughnessMetallicTexture")}),
              object("MSFT_packing_occlusionRoughnessMetallic",
                     {textureInfo("occlusionRoughnessMetallicTexture"), textureInfo("roughnessMetallicOcclusionTexture"),
@@ -91,8 +106,14 @@ Rule materials() {
          })});
 }
 
+Rule accessorsByName() {
+    return {.kind = Kind::Map, .name = "attributes", .children = {index({}, Accessors)}};
+}
+
 Rule meshes() {
-    const Rule attributes{.kind = Kind::Map, .name = "attributes", .children = {index({}, Accessors)}};
+    const Rule attributes = accessorsByName();
+    const Rule lineString = object({}, {required(index("indices", Accessors)), index("material", Materials)});
+    const Rule mapping = object({}, {required(index("material", Materials)), required(array("variants", integer({})))});
     const Rule primitive = object(
         {}, {required(attributes), index("indices", Accessors), index("material", Materials), integer("mode", 0, 6),
              array("targets", attributes),
@@ -100,6 +121,10 @@ Rule meshes() {
                          object("KHR_draco_mesh_compression",
                                 {required(index("bufferView", BufferViews)),
                                  required({.kind = Kind::Map, .name = "attributes", .children = {integer({})}})}),
+                         object("EXT_mesh_primitive_edge_visibility",
+                                {index("visibility", Accessors), index("material", Materials),
+                                 array("lineStrings", lineString)}),
+                         object("KHR_materials_variants", {array("mappings", mapping)}),
                          object("ULTRA_triangle_quads", {boolean("quads")}),
                          object("CESIUM_primitive_outline", {required(index("indices", Accessors))})})});
     return collection(Meshes, {required(array("primitives", primitive)), numbers("weights", 0)});
@@ -125,6 +150,49 @@ Rule meshopt(Name name) {
                          required(text("mode", {"ATTRIBUTES", "TRIANGLES", "INDICES"})), text("filter")});
 }
 
+Rule nodes() {
+    return collection(
+        Nodes, {array("children", index({}, Nodes)), index("mesh", Meshes), index("skin", Skins),
+                index("camera", Cameras), numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4),
+                numbers("scale", 3), numbers("weights", 0),
+                extensions({object("KHR_node_visibility", {boolean("visible")}),
+                            object("KHR_lights_punctual", {required(integer("light"))}),
+                            object("EXT_mesh_gpu_instancing", {required(accessorsByName())}),
+                            object("MSFT_lod", {array("ids", index({}, Nodes))}),
+                            object("AGI_articulations", {text("articulationName"), boolean("isAttachPoint")})})});
+}
+
+Rule animations() {
+    const Rule channel = object(
+        {}, {required(integer("sampler")), required(object("target", {index("node", Nodes), required(text("path"))}))});
+    const Rule sampler = object({}, {required(index("input", Accessors)), required(index("output", Accessors)),
+                                     text("interpolation", {"STEP", "LINEAR", "CUBICSPLINE"})});
+    return array("animations", object({}, {text("name"), array("channels", channel), array("samplers", sampler)}));
+}
+
+Rule cameras() {
+    return collection(Cameras,
+                      {object("perspective", {number("aspectRatio"), number("yfov"), number("zfar"), number("znear")}),
+                       object("orthographic", {number("xmag"), number("ymag"), number("zfar"), number("znear")})});
+}
+
+Rule rootExtensions() {
+    const Rule light = object({}, {text("name"), required(text("type", {"directional", "point", "spot"})),
+                                   numbers("color", 3), number("intensity"), number("range"),
+                                   object("spot", {number("innerConeAngle"), number("outerConeAngle")})});
+    const Rule stage = object(
+        {}, {required(text("name")),
+             required(text("type", {"xTranslate", "yTranslate", "zTranslate", "xRotate", "yRotate", "zRotate", "xScale",
+                                    "yScale", "zScale", "uniformScale"})),
+             required(number("minimumValue")), required(number("maximumValue")), required(number("initialValue"))});
+    const Rule articulation =
+        object({}, {required(text("name")), array("stages", stage), numbers("pointingVector", 3)});
+    return extensions({object("KHR_lights_punctual", {array("lights", light)}),
+                       object("KHR_materials_variants", {array("variants", object({}, {text("name")}))}),
+                       object("AGI_articulations", {array("articulations", articulation)}),
+                       object("CESIUM_RTC", {required(numbers("center", 3))})});
+}
+
 Rule makeSchema() {
     const std::vector<std::int64_t> wraps{33071, 33648, 10497};
     return object(
@@ -135,11 +203,9 @@ Rule makeSchema() {
                     {required(index("buffer", Buffers)), byteCount("byteOffset"), required(byteCount("byteLength")),
                      integer("byteStride", 0, 252),
                      extensions({meshopt("EXT_meshopt_compression"), meshopt("KHR_meshopt_compression")})}),
-         collection(Images, {text("uri"), index("bufferView", BufferViews)}),
-         collection(Nodes,
-                    {array("children", index({}, Nodes)), index("mesh", Meshes), index("skin", Skins),
-                     index("camera", Cameras), numbers("matrix", 16), numbers("translation", 3), numbers("rotation", 4),
-                     numbers("scale", 3), extensions({object("KHR_node_visibility", {boolean("visible")})})}),
+         collection(Images, {text("uri"), index("bufferView", BufferViews)}), nodes(), animations(), cameras(),
+         rootExtensions(),
+         collection(Skins, {index("inverseBindMatrices", Accessors), required(array("joints", index({}, Nodes)))}),
          collection(Samplers, {code("magFilter", {9728, 9729}), code("minFilter", {9728, 9729, 9984, 9985, 9986, 9987}),
                                code("wrapS", wraps), code("wrapT", wraps)}),
          collection(Scenes, {array("nodes", index({}, Nodes))}),

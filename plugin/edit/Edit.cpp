@@ -20,6 +20,20 @@ void forEachMaterialHolder(Primitive& primitive, const Visit& visit) {
     }
 }
 
+/// A child's lower levels of detail stand beside it.
+Nodes childrenOf(const document::Asset& asset, int node) {
+    Nodes children;
+    for (const Tree& child : itemsIn(at(asset.get(Collection::Nodes, node), "children"))) {
+        children.push_back(indexIn(child));
+        for (const Tree& level :
+             itemsIn(at(asset.get(Collection::Nodes, indexIn(child)), "extensions", "MSFT_lod", "ids"))) {
+            if (indexIn(level) >= 0 && indexIn(level) < asset.count(Collection::Nodes))
+                children.push_back(indexIn(level));
+        }
+    }
+    return children;
+}
+
 } // namespace
 
 std::set<int> materialsOf(const Tree& mesh) {
@@ -61,8 +75,8 @@ Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes) {
     };
     std::ranges::for_each(nodes, add);
     for (std::size_t i = 0; i < all.size(); ++i) { // NOLINT(modernize-loop-convert): it grows
-        for (const Tree& child : itemsIn(at(asset.get(Collection::Nodes, all[i]), "children")))
-            add(indexIn(child));
+        for (const int child : childrenOf(asset, all[i]))
+            add(child);
     }
     return all;
 }
@@ -179,6 +193,12 @@ void Edit::decompress(Tree& primitive) {
 }
 
 void Edit::setOutline(Tree& primitive, mesh::Indices pairs) {
+    if (at(primitive, "extensions").contains(edgeVisibilityExtension)) {
+        asset.eraseExtension(primitive, edgeVisibilityExtension);
+        if (!pairs.empty())
+            reporter.warnings.add("meshes: the new outline replaces {}, with any silhouettes and colours",
+                                  edgeVisibilityExtension);
+    }
     if (pairs.empty())
         return asset.eraseExtension(primitive, outlineExtension);
     // The pairs number the vertices that were read, and a Draco stream beside a fallback may have another order.

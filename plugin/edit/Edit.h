@@ -16,6 +16,7 @@ using document::Tree;
 
 inline constexpr const char* quadsExtension = "ULTRA_primitive_quads";
 inline constexpr const char* outlineExtension = "CESIUM_primitive_outline";
+inline constexpr const char* edgeVisibilityExtension = "EXT_mesh_primitive_edge_visibility";
 
 /// For each node, its parent or -1.
 std::vector<int> parentsOf(const document::Asset& asset);

@@ -40,7 +40,7 @@ Model Model::open(const fs::path& file, const ReadOptions& options, const Task& 
         edit::Reporter reporter(task, "Reading");
         reporter.progress(0);
         if (const std::string type = osgDB::getLowerCaseFileExtension(file);
-            type != "gltf" && type != "glb" && !type.empty())
+            type != "gltf" && type != "glb" && type != "b3dm" && !type.empty())
             return fromScene(*readForeign(file), options, task);
 
         Asset asset(document::mapFile(file), {fs::absolute(file).parent_path(), options.sandbox}, reporter.warnings);

@@ -124,7 +124,10 @@ void removeOutlines(Model& model, const Nodes& nodes, const Task& task) {
     Edit edit(model, task, "Removing outlines");
     for (const MeshUse& use : edit.meshesOf(edit.subtrees(nodes))) {
         if (std::ranges::none_of(document::itemsIn(at(edit.asset.get(Collection::Meshes, use.mesh), "primitives")),
-                                 [](const Tree& each) { return at(each, "extensions").contains(outlineExtension); }))
+                                 [](const Tree& each) {
+                                     return at(each, "extensions").contains(outlineExtension) ||
+                                            at(each, "extensions").contains(edgeVisibilityExtension);
+                                 }))
             continue;
         for (Tree& primitive : edit.primitivesToChange(use))
             edit.setOutline(primitive, {});

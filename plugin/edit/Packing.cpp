@@ -96,6 +96,11 @@ public:
         if (normalInfo.is_null() && surfaceInfo.is_null())
             return;
         const Maps maps(_edit, _textures, index);
+        if (maps.parameters().factors.isSpecularGlossiness) {
+            _edit.reporter.warnings.add("materials[{}]: is not packed, since it is drawn as specular-glossiness",
+                                        index);
+            return;
+        }
         const scene::TextureMap& normal = maps.core(render::Input::Normal);
         const scene::TextureMap& surface = maps.core(render::Input::Roughness);
         const bool isReadable = normalInfo.is_null() == !normal.texture && surfaceInfo.is_null() == !surface.texture;

@@ -28,18 +28,23 @@ void addFactors(Export& out, render::MaterialFactors factors, Tree& json) {
         factors.alphaCutoff = defaults.alphaCutoff;
     const std::vector<import::FactorName> unset = import::factorNames(defaults);
     for (auto other = unset.begin(); const import::FactorName& factor : import::factorNames(factors)) {
-        const bool needsMissingMap = factor.holder.ends_with("Texture") && !json.contains(factor.holder);
+        const bool needsMissingMap =
+            !factor.map.empty() &&
+            !(factor.holder.empty() ? json : document::at(json, "extensions", factor.holder)).contains(factor.map);
         if (std::ranges::equal(factor.values, other++->values) || needsMissingMap)
             continue;
         Tree values;
         for (const float value : factor.values)
             values.push_back(shortest(value));
-        holderIn(out, json, factor.holder)[factor.name] = values.size() == 1 ? values[0] : values;
+        Tree& holder = holderIn(out, json, factor.holder);
+        (factor.map.empty() ? holder : holder[factor.map])[factor.name] = values.size() == 1 ? values[0] : values;
     }
     if (factors.alphaMode != render::AlphaMode::Opaque)
         json["alphaMode"] = factors.alphaMode == render::AlphaMode::Mask ? "MASK" : "BLEND";
     if (factors.isDoubleSided)
         json["doubleSided"] = true;
+    if (factors.isSpecularGlossiness)
+        holderIn(out, json, import::specularGlossinessExtension);
     if (factors.isUnlit)
         holderIn(out, json, "KHR_materials_unlit");
 }

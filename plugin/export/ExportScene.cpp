@@ -1,9 +1,11 @@
 #include "export/ExportScene.h"
 
 #include "edit/StoredSettings.h"
+#include "export/ExportRig.h"
 #include "export/ExportTransform.h"
 #include "export/LodLevels.h"
 #include "export/MeshExporter.h"
+#include "render/Surroundings.h"
 #include "scene/Axes.h"
 #include "scene/NodeSettings.h"
 
@@ -47,7 +49,8 @@ std::set<const osg::Node*> activeChildren(const osg::Group& group) {
 
 bool hasCallback(const osg::Node& node) {
     const osg::Callback* update = node.getUpdateCallback();
-    while (dynamic_cast<const scene::InheritanceWatcher*>(update))
+    const auto* model = dynamic_cast<const scene::ModelRoot*>(&node);
+    while (update && (dynamic_cast<const scene::InheritanceWatcher*>(update) || (model && update == model->manager())))
         update = update->getNestedCallback();
     return update || node.getEventCallback() || node.getCullCallback();
 }
@@ -73,8 +76,10 @@ public:
                 document::eraseWithin(json, "extras", "copyright");
             }
             const Context below{&_meshes.stateBelow(*_noState, root.getStateSet()), matrix};
+            listVariants(root);
             for (unsigned i = 0; i < root.asGroup()->getNumChildren(); ++i)
                 json["nodes"].push_back(addNode(*root.asGroup()->getChild(i), below, true));
+            addRig(root);
         } else if (root.asTransform() && !toGltf.isIdentity()) {
             Tree turn = Tree::object();
             setTransform(turn, toGltf);
@@ -94,8 +99,19 @@ public:
 
 private:
     static bool isScene(const osg::Node& root, const osg::Matrixd& matrix) {
-        return isKind(root, {"MatrixTransform"}) && matrix.isIdentity() && root.getNodeMask() != 0 &&
-               dynamic_cast<const scene::InheritanceWatcher*>(root.getUpdateCallback()) && !hasCallback(root);
+        return dynamic_cast<const scene::ModelRoot*>(&root) && matrix.isIdentity() && root.getNodeMask() != 0 &&
+               !hasCallback(root);
+    }
+
+    void listVariants(const osg::Node& node) {
+        const auto* model = dynamic_cast<const scene::ModelRoot*>(&node);
+        for (std::size_t i = 0; model && i < model->rig.variants.size(); ++i)
+            variantIndex(_out, model->rig.variants[i]);
+    }
+
+    void addRig(const osg::Node& node) {
+        if (const auto* model = dynamic_cast<const scene::ModelRoot*>(&node))
+            exportRig(_out, *model, _indices);
     }
 
     int add(Tree json) {
@@ -128,6 +144,8 @@ private:
     }
 
     void noteLosses(const osg::Node& node) {
+        if (node.getStateSet() && node.getStateSet()->getUniform(render::harmonicsUniform))
+            _out.lose("its environment has no form in glTF, and is left out", node);
         if (hasCallback(node))
             _out.lose("its callbacks, and any animation that they drive, are left out", node);
         const auto* paged = dynamic_cast<const osg::PagedLOD*>(&node);
@@ -136,8 +154,8 @@ private:
             (proxy && proxy->getNumFileNames() > proxy->getNumChildren()))
             _out.lose("the files that it has not loaded are left out", node);
         else if (!node.asDrawable() &&
-                 !isKind(node, {"Node", "Group", "Geode", "MatrixTransform", "PositionAttitudeTransform", "Switch",
-                                "LOD", "PagedLOD", "ProxyNode", "CoordinateSystemNode"}))
+                 !isKind(node, {"Node", "Group", "Geode", "MatrixTransform", "ModelRoot", "PositionAttitudeTransform",
+                                "Switch", "LOD", "PagedLOD", "ProxyNode", "CoordinateSystemNode"}))
             _out.lose(fmt::format("a {} has no form in glTF, and becomes a plain node in its present state",
                                   node.className()),
                       node);
@@ -155,6 +173,7 @@ private:
         const osg::Matrixd matrix = matrixOf(node, above);
         std::optional<Tree> inner = setTransform(json, matrix * before);
         const int index = add(std::move(json));
+        _indices[&node] = index;
         edit::storeSettings(_out.asset, index, ownSettings(node));
         const int holder = inner ? add(std::move(*inner)) : index;
         if (inner)
@@ -167,10 +186,12 @@ private:
         } else if (const osg::Group* group = node.asGroup()) {
             const Context context{&_meshes.stateBelow(*above.state, node.getStateSet()), matrix * above.toWorld,
                                   above.isMirrored != scene::mirrors(matrix)};
+            listVariants(node);
             if (const auto* lod = dynamic_cast<const osg::LOD*>(group))
                 addLevels(*lod, holder, context);
             else
                 addChildren(*group, holder, context);
+            addRig(node);
         }
         return index;
     }
@@ -245,7 +266,12 @@ private:
         Tree json = Tree::object();
         if (!mesh.first->getName().empty())
             json["name"] = asUtf8(mesh.first->getName());
+        // A mesh's extras are read onto each of its primitives, but viewers look for these on the mesh.
+        if (const Tree& names = document::at(mesh.primitives[0], "extras", "targetNames"); names.is_array())
+            json["extras"]["targetNames"] = names;
         json["primitives"] = std::move(mesh.primitives);
+        if (const auto* ours = dynamic_cast<const scene::PrimitiveDrawable*>(mesh.first))
+            exportUse(_out, *ours, node);
         _out.asset.change(Collection::Nodes, node)["mesh"] = _out.addOnce(Collection::Meshes, std::move(json));
         if (mesh.hasRegion)
             edit::storeRegion(_out.asset, node, mesh.region);
@@ -254,6 +280,7 @@ private:
     Export& _out;
     const osg::ref_ptr<osg::StateSet> _noState = new osg::StateSet;
     MeshExporter _meshes;
+    NodeIndices _indices;
 };
 
 } // namespace

@@ -1,17 +1,11 @@
 #include "export/LodLevels.h"
 
+#include "scene/Coverage.h"
+
 #include <algorithm>
 #include <set>
 
 namespace osgTessera::exporting {
-namespace {
-
-// MSFT_lod goes by the share of the screen that a node covers, so a lens and a screen must be assumed: osgviewer's
-// 30 degrees, and 1,080 pixels.
-constexpr double halfHeightAtUnitDistance = 0.26795;
-constexpr double screenPixels = 1080;
-
-} // namespace
 
 std::vector<LodLevel> levelsOf(const osg::LOD& lod) {
     const unsigned count = std::min(lod.getNumChildren(), lod.getNumRanges());
@@ -25,8 +19,8 @@ std::vector<LodLevel> levelsOf(const osg::LOD& lod) {
 
     std::vector<LodLevel> levels;
     for (std::size_t step = 1; step < steps.size(); ++step) {
-        const double size = isByDistance ? lod.getBound().radius() / (halfHeightAtUnitDistance * steps[step])
-                                         : steps[step] / screenPixels;
+        const double size = isByDistance ? lod.getBound().radius() / (scene::halfHeightAtUnitDistance * steps[step])
+                                         : steps[step] / scene::coveredScreenPixels;
         LodLevel level{{}, size > 1e-9 ? std::min(size * size, 1.0) : 0};
         const auto [low, high] = std::minmax(steps[step - 1], steps[step]);
         for (unsigned i = 0; i < count; ++i) {

@@ -3,6 +3,8 @@
 #include "convert/Look.h"
 #include "document/AddObjects.h"
 #include "export/ExportMaterial.h"
+#include "export/ExportRig.h"
+#include "export/ExportVertexData.h"
 #include "mesh/Quads.h"
 
 namespace osgTessera::exporting {
@@ -80,14 +82,27 @@ Tree MeshExporter::exportOwn(const scene::Primitive& primitive) {
         json["indices"] = once(&elements, [&] { return document::addIndices(_out.asset, primitive.indices()); });
     if (elements.getMode() != GL_TRIANGLES)
         json["mode"] = elements.getMode();
-    const scene::Material& material = *primitive.material;
-    if (const int index = once(&material, [&] { return exportMaterial(_out, _textures, material.parameters()); });
-        index >= 0)
+    const auto materialIndex = [&](const scene::Material& material) {
+        return once(&material, [&] { return exportMaterial(_out, _textures, material.parameters()); });
+    };
+    if (const int index = materialIndex(*primitive.material); index >= 0)
         json["material"] = index;
+    Tree mappings;
+    for (const auto& [name, material] : primitive.variants) {
+        const int index = materialIndex(*material);
+        mappings.push_back({{"material", index >= 0 ? index : _out.addOnce(Collection::Materials, Tree::object())},
+                            {"variants", {variantIndex(_out, name)}}});
+    }
+    if (!mappings.is_null())
+        _out.asset.setExtension(json, "KHR_materials_variants", {{"mappings", mappings}});
     addQuads(json, primitive.quads);
-    if (!primitive.outlinePairs.empty())
-        _out.asset.setExtension(json, "CESIUM_primitive_outline",
-                                {{"indices", document::addIndices(_out.asset, primitive.outlinePairs, false)}});
+    exportOutline(_out, primitive, json);
+    if (const auto& deformation = primitive.geometry.vertices.deformation) {
+        Tree& written = _deformations[deformation.get()];
+        if (written.is_null())
+            written = exportDeformation(_out, *deformation);
+        json.merge_patch(written);
+    }
     return json;
 }
 

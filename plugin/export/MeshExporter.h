@@ -37,6 +37,7 @@ private:
     std::map<const osg::StateSet*, ClassicLook> _looks;
     std::map<const void*, int> _indices; ///< of what our arrays, primitive sets and materials became
     std::map<const scene::Primitive*, Tree> _own;
+    std::map<const surface::Deformation*, Tree> _deformations;
     std::map<std::tuple<const void*, bool, bool, std::optional<unsigned>>, Classic> _classic;
 };
 

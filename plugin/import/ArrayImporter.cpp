@@ -52,13 +52,29 @@ ArrayImporter::ArrayImporter(const document::Document& document)
     : _document(document), _cache(document.all(document::Collection::Accessors).size()),
       _budget(budgetFloor + budgetPerBufferByte * document.bufferBytes()) {}
 
-document::AccessorView ArrayImporter::view(int accessor, std::size_t bytesPerElement) {
-    document::AccessorView view(_document, accessor);
-    if ((_spent += view.count() * bytesPerElement) > _budget)
+void ArrayImporter::charge(int accessor, std::size_t elements, std::size_t bytesPerElement) {
+    if ((_spent += elements * bytesPerElement) > _budget)
         throw document::Error(
             "accessors[{}]: its {} elements take the model past {} MB, far more than its buffers hold", accessor,
-            view.count(), _budget >> 20);
+            elements, _budget >> 20);
+}
+
+document::AccessorView ArrayImporter::view(int accessor, std::size_t bytesPerElement) {
+    document::AccessorView view(_document, accessor);
+    charge(accessor, view.count(), bytesPerElement);
     return view;
+}
+
+std::vector<float> ArrayImporter::numbers(int accessor, int components) {
+    const document::AccessorView from = view(accessor, components * sizeof(float));
+    if (from.components() != components)
+        throw document::Error("accessors[{}]: must have {} components, not {}", accessor, components,
+                              from.components());
+    std::vector<float> values(from.count() * components);
+    from.readFloats(values.data(), components);
+    if (!allFinite(values))
+        throw document::Error("accessors[{}]: holds NaN or infinity", accessor);
+    return values;
 }
 
 template <typename Array>

@@ -49,6 +49,12 @@ public:
     Elements elements(int accessor, GLenum mode, std::size_t vertexCount, BufferPool& pool);
 
     std::vector<std::uint32_t> indices(int accessor);
+    /// Those of a vertex, or of a key. Throws unless they are finite, with that many to an element.
+    std::vector<float> numbers(int accessor, int components);
+    /// Counts what is made from an accessor against the model's memory. Throws if that is too much.
+    void charge(int accessor, std::size_t elements, std::size_t bytesPerElement);
+
+    const document::Document& source() const { return _document; }
 
 private:
     struct Cached {

@@ -2,6 +2,9 @@
 
 #include "mesh/Quads.h"
 
+#include <glm/gtc/color_space.hpp>
+#include <glm/gtc/type_ptr.hpp>
+
 namespace osgTessera::import {
 namespace {
 
@@ -68,6 +71,45 @@ std::vector<std::uint32_t> readOutline(const Json& extension, ArrayImporter& arr
     return pairs;
 }
 
+void readVisibility(int accessor, ArrayImporter& arrays, scene::Primitive& primitive) {
+    const std::vector<std::uint32_t> bytes = arrays.indices(accessor);
+    const std::size_t edges = 3 * primitive.triangleCount();
+    if (bytes.size() < (edges + 3) / 4)
+        throw Error("{} bytes of edge visibility are too few for {} triangles", bytes.size(), edges / 3);
+    for (std::size_t edge = 0; edge < edges; ++edge) {
+        // A hard edge's other faces repeat it with a 3, and the outline reaches those by itself.
+        if (const unsigned visibility = bytes[edge / 4] >> 2 * (edge % 4) & 3; visibility == 1 || visibility == 2)
+            std::ranges::copy(primitive.side(edge),
+                              std::back_inserter(visibility == 1 ? primitive.silhouettePairs : primitive.outlinePairs));
+    }
+}
+
+void readEdges(const Json& extension, ArrayImporter& arrays, scene::Primitive& primitive) {
+    if (!primitive.hasFaces())
+        throw Error("edge visibility needs triangles, not mode {}", primitive.elements().getMode());
+    if (const Json& accessor = memberOf(extension, "visibility"); accessor.IsInt())
+        readVisibility(accessor.GetInt(), arrays, primitive);
+    const Json* material = &memberOf(extension, "material");
+    for (const Json& line : document::itemsOf(memberOf(extension, "lineStrings"))) {
+        // The value that restarts a line is past any vertex.
+        const int accessor = memberOf(line, "indices").GetInt();
+        const int size = tinygltf::GetComponentSizeInBytes(arrays.source().accessor(accessor).componentType);
+        const std::size_t end = std::min(primitive.positions().size(), (std::size_t{1} << 8 * size) - 1);
+        const std::vector<std::uint32_t> indices = arrays.indices(accessor);
+        for (std::size_t i = 1; i < indices.size(); ++i) {
+            if (indices[i - 1] < end && indices[i] < end)
+                primitive.outlinePairs.insert(primitive.outlinePairs.end(), {indices[i - 1], indices[i]});
+        }
+        material = material->IsInt() ? material : &memberOf(line, "material");
+    }
+    if (material->IsInt()) {
+        const std::vector<double> color =
+            arrays.source().material(material->GetInt()).pbrMetallicRoughness.baseColorFactor;
+        const glm::uvec4 bytes = round(255.0 * convertLinearToSRGB(clamp(glm::make_vec4(color.data()), 0.0, 1.0)));
+        primitive.outlineColor = bytes.r << 24 | bytes.g << 16 | bytes.b << 8 | bytes.a;
+    }
+}
+
 } // namespace
 
 void readFaceExtensions(const Json& extensions, ArrayImporter& arrays, scene::Primitive& primitive,
@@ -83,6 +125,8 @@ void readFaceExtensions(const Json& extensions, ArrayImporter& arrays, scene::Pr
     try {
         if (const Json& outline = memberOf(extensions, "CESIUM_primitive_outline"); outline.IsObject())
             primitive.outlinePairs = readOutline(outline, arrays, primitive, warn);
+        if (const Json& edges = memberOf(extensions, "EXT_mesh_primitive_edge_visibility"); edges.IsObject())
+            readEdges(edges, arrays, primitive);
     } catch (const Error& error) {
         warn(fmt::format("{}; it is drawn without its outline", error.what()));
     }

@@ -31,7 +31,8 @@ const Json& holderIn(const Json& material, std::string_view holder) {
 render::MaterialFactors readFactors(const tinygltf::Material& material, const Json& json) {
     render::MaterialFactors factors;
     for (const FactorName& factor : factorNames(factors)) {
-        const Json& value = memberOf(holderIn(json, factor.holder), factor.name);
+        const Json& holder = holderIn(json, factor.holder);
+        const Json& value = memberOf(factor.map.empty() ? holder : memberOf(holder, factor.map), factor.name);
         for (rapidjson::SizeType i = 0; i < factor.values.size(); ++i)
             read(value.IsArray() ? value[i] : value, factor.values[i]);
     }
@@ -40,6 +41,12 @@ render::MaterialFactors readFactors(const tinygltf::Material& material, const Js
                                                        : render::AlphaMode::Opaque;
     factors.isDoubleSided = material.doubleSided;
     factors.isUnlit = holderIn(json, "KHR_materials_unlit").IsObject();
+    // A packer converts specular-glossiness to the core model, and packs that.
+    factors.isSpecularGlossiness =
+        holderIn(json, specularGlossinessExtension).IsObject() && !factors.isUnlit &&
+        std::ranges::none_of(mapNames(), [&json](const MapName& map) {
+            return map.isPacked() && memberOf(holderIn(json, map.holder), map.name).IsObject();
+        });
 
     if (!memberOf(holderIn(json, "KHR_materials_displacement"), "displacementGeometryTexture").IsObject()) {
         const Json& ultra = memberOf(holderIn(json, "ULTRA_material_displacement"), "displacementTexture");

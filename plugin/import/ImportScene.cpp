@@ -2,15 +2,18 @@
 
 #include "document/Check.h"
 #include "import/Extras.h"
+#include "import/ImportNode.h"
+#include "import/ImportRig.h"
 #include "import/MeshImporter.h"
 #include "scene/Axes.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
 #include "scene/ResolveStyle.h"
 
+#include <osgTessera/Appearance.h>
 #include <osgTessera/Tessellation.h>
 
-#include <glm/gtc/quaternion.hpp>
+#include <fmt/ranges.h>
 #include <osg/ValueObject>
 #include <tbb/enumerable_thread_specific.h>
 #include <tbb/parallel_for.h>
@@ -34,25 +37,11 @@ struct Placement {
     const Settings* own = nullptr;
     bool isMirrored = false;
     const ImportedMesh* mesh = nullptr;
+    osg::ref_ptr<osg::LOD> levels = nullptr; ///< which it is one of
 };
 
-osg::Matrixd matrixOf(const tinygltf::Node& node) {
-    // glTF's columns are OSG's rows, so the numbers come in the same order.
-    if (!node.matrix.empty())
-        return osg::Matrixd(node.matrix.data());
-    osg::Matrixd matrix;
-    if (const std::vector<double>& q = node.rotation; !q.empty()) {
-        // A quaternion that rounding left off unit length is used as written, as other viewers use it.
-        const glm::dquat rotation(q[3], q[0], q[1], q[2]);
-        const bool isUnit = std::abs(glm::length(rotation) - 1) < 0.005;
-        matrix.set(&glm::mat4_cast(isUnit ? rotation : glm::normalize(rotation))[0][0]);
-    }
-    if (!node.scale.empty())
-        matrix.preMultScale(osg::Vec3d(node.scale[0], node.scale[1], node.scale[2]));
-    if (!node.translation.empty())
-        matrix.setTrans(node.translation[0], node.translation[1], node.translation[2]);
-    return matrix;
-}
+/// So that a small file cannot ask for a frame that never ends.
+constexpr std::uint64_t mostIndicesDrawn = 6'000'000'000;
 
 const Json& chooseScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
     const std::span<const Json> scenes = document.all(Collection::Scenes);
@@ -68,10 +57,6 @@ const Json& chooseScene(const document::Document& document, const ReadOptions& o
 }
 
 void warnOfSkippedFeatures(const document::Document& document, document::Warnings& warnings) {
-    if (!itemsOf(memberOf(document.root(), "animations")).empty())
-        warnings.add("animations: they are not played");
-    if (!document.all(Collection::Skins).empty())
-        warnings.add("skins: they are not applied, so meshes are drawn in their bind pose");
     for (const Json& name : itemsOf(memberOf(document.root(), "extensionsUsed"))) {
         if (!document::isSupportedExtension(document::textOf(name)) &&
             !document::isMetadataExtension(document::textOf(name)))
@@ -96,6 +81,9 @@ public:
         linkNodes();
         decodeImages();
         forEachPlacement([this](Placement& placement) { createDrawables(placement); });
+        importRig(_meshes.arrays(), _result.nodes, _options, *_root, _warnings);
+        if (!_options.environment.empty())
+            Environment::open(_options.environment).applyTo(*_root);
         if (parts)
             *parts = _meshes.made();
         return std::move(_result);
@@ -108,8 +96,13 @@ private:
     }
 
     void createRoot(const Json& scene) {
-
-        _result.root = new osg::MatrixTransform(_options.zUp ? osg::Matrixd() : scene::yUpToZUp());
+        const std::vector<std::string>& variants = _root->rig.variants = _meshes.variantNames();
+        if (!_options.variant.empty() && std::ranges::count(variants, _options.variant) == 0)
+            throw document::Error("variant={}: the file has {}", _options.variant,
+                                  variants.empty() ? "none" : fmt::format("only {}", fmt::join(variants, ", ")));
+        _result.root = _root;
+        const auto& [x, y, z] = _document.center();
+        _root->setMatrix((_options.zUp ? osg::Matrixd() : scene::yUpToZUp()) * osg::Matrixd::translate(x, y, z));
         if (const Json& name = memberOf(scene, "name"); name.IsString())
             _result.root->setName(std::string(document::textOf(name)));
         for (const Json* holder : {&memberOf(_document.root(), "asset"), &_document.root(), &scene})
@@ -117,7 +110,6 @@ private:
         if (const Json& credit = memberOf(memberOf(_document.root(), "asset"), "copyright"); credit.IsString())
             _result.root->setUserValue("copyright", std::string(document::textOf(credit)));
         scene::storeSettings(*_result.root, _options.settings);
-        _result.root->addUpdateCallback(new scene::InheritanceWatcher);
     }
 
     /// Lists the scene's nodes, breadth first, with the settings that hold at each.
@@ -129,6 +121,7 @@ private:
                     throw document::Error("nodes[{}]: is in the scene twice", index.GetUint());
                 isPlaced[index.GetUint()] = true;
                 _placements.push_back({index.GetInt(), parent, inherited});
+                placeLevels(isPlaced);
             }
         };
         place(memberOf(scene, "nodes"), -1, &_options.settings);
@@ -141,6 +134,23 @@ private:
                 placement.effective = &_settings.emplace_back(own.over(*placement.effective));
             }
             place(memberOf(node, "children"), placement.node, placement.effective);
+        }
+    }
+
+    /// Puts the lower levels of the node that was placed last beside it.
+    void placeLevels(std::vector<bool>& isPlaced) {
+        Placement highest = _placements.back();
+        const Json& json = _document.all(Collection::Nodes)[highest.node];
+        const std::span<const Json> lower = itemsOf(memberOf(document::extensionOf(json, "MSFT_lod"), "ids"));
+        if (lower.empty())
+            return;
+        highest.levels = _placements.back().levels = importLevels(json, lower.size() + 1);
+        for (const Json& index : lower) {
+            if (isPlaced[index.GetUint()])
+                throw document::Error("nodes[{}]: is a level of nodes[{}], and is in the scene twice", index.GetUint(),
+                                      highest.node);
+            isPlaced[index.GetUint()] = true;
+            _placements.emplace_back(highest).node = index.GetInt();
         }
     }
 
@@ -165,9 +175,18 @@ private:
 
     void linkNodes() {
         std::vector<bool> isMirrored(_result.nodes.size());
+        std::vector<std::size_t> depths(_result.nodes.size());
         for (Placement& placement : _placements) {
             const bool isRoot = placement.parent < 0;
-            (isRoot ? _result.root : _result.nodes[placement.parent])->addChild(_result.nodes[placement.node]);
+            osg::Group* parent = (isRoot ? _result.root : _result.nodes[placement.parent]).get();
+            if (placement.levels && placement.levels->getNumChildren() == 0)
+                parent->addChild(placement.levels);
+            (placement.levels ? placement.levels.get() : parent)->addChild(_result.nodes[placement.node]);
+            // Levels can chain nodes that are no one's children.
+            depths[placement.node] = (isRoot ? 0 : depths[placement.parent]) + 1;
+            if (depths[placement.node] > document::maximumNodeDepth)
+                throw document::Error("nodes[{}]: lies more than {} nodes deep", placement.node,
+                                      document::maximumNodeDepth);
             placement.isMirrored = placement.isMirrored != (!isRoot && isMirrored[placement.parent]);
             isMirrored[placement.node] = placement.isMirrored;
         }
@@ -180,7 +199,7 @@ private:
         std::set<scene::Texture*> drawn;
         for (const Placement& placement : _placements) {
             for (std::size_t i = 0; placement.mesh && i < placement.mesh->mesh->primitives().size(); ++i) {
-                const scene::Mesh& mesh = *placement.mesh->mesh;
+                const scene::Mesh& mesh = placement.mesh->mesh->variant(_options.variant);
                 const render::Style style = scene::resolveStyle(mesh, i, *placement.effective, false);
                 for (std::size_t input = 0; input < render::inputCount; ++input) {
                     if (const auto* map = mesh.primitives()[i].material->preferredMap(render::Input(input), style))
@@ -195,18 +214,35 @@ private:
         tbb::parallel_for(std::size_t{0}, queue.size(), [&](std::size_t) { queue[next++]->resolve(_warn); });
     }
 
+    osg::ref_ptr<const scene::Instances> instancesOf(int node) {
+        try {
+            return importInstances(_document.all(Collection::Nodes)[node], _meshes.arrays());
+        } catch (const document::Error& error) {
+            throw document::Error("nodes[{}]: EXT_mesh_gpu_instancing: {}", node, error.what());
+        }
+    }
+
     void createDrawables(const Placement& placement) {
         if (!placement.mesh)
             return;
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
         const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
+        const osg::ref_ptr<scene::Pose> pose = importPose(_document, placement.node, *placement.mesh->mesh, _warnings);
+        const osg::ref_ptr<const scene::Instances> instances = instancesOf(placement.node);
         for (std::size_t i = 0; i < placement.mesh->mesh->primitives().size(); ++i) {
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
                 new scene::PrimitiveDrawable(placement.mesh->mesh.get(), i, placement.isMirrored);
             drawable->setName(placement.mesh->name);
             copyExtras(json, *drawable);
             copyExtras(primitives[placement.mesh->placeOf(i)], *drawable);
+            drawable->setVariant(_options.variant);
+            drawable->setPose(pose.get());
+            drawable->setInstances(instances.get());
+            if ((_indicesDrawn += drawable->copyCount() * drawable->primitive().elements().getNumIndices()) >
+                mostIndicesDrawn)
+                throw document::Error("nodes: with their instances, they draw more than {} triangles",
+                                      mostIndicesDrawn / 3);
             drawable->applySettings(*placement.effective, _warn);
             node->addChild(drawable);
         }
@@ -223,6 +259,8 @@ private:
     tbb::enumerable_thread_specific<BufferPool> _pools;
     std::deque<Settings> _settings;
     std::vector<Placement> _placements;
+    std::atomic<std::uint64_t> _indicesDrawn = 0;
+    osg::ref_ptr<scene::ModelRoot> _root = new scene::ModelRoot;
     ReadResult _result;
 };
 

@@ -6,6 +6,8 @@
 
 namespace osgTessera::import {
 
+inline constexpr std::string_view specularGlossinessExtension = "KHR_materials_pbrSpecularGlossiness";
+
 /// A holder is an extension, a member of the material, or nothing for the material itself.
 inline bool isExtension(std::string_view holder) {
     return !holder.empty() && std::isupper(holder.front()) != 0;
@@ -15,6 +17,7 @@ struct FactorName {
     std::string_view holder;
     std::string_view name;
     std::span<float> values;
+    std::string_view map = {}; ///< the holder's textureInfo that it is in, if any
 };
 
 /// Views of the numbers in `factors`.

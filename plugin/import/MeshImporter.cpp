@@ -1,6 +1,7 @@
 #include "import/MeshImporter.h"
 
 #include "import/FaceExtensions.h"
+#include "import/ImportDeformation.h"
 #include "import/ImportMaterial.h"
 
 namespace osgTessera::import {
@@ -8,6 +9,8 @@ namespace {
 
 using document::Collection;
 using document::Error;
+using document::extensionOf;
+using document::itemsOf;
 using document::memberOf;
 
 void warnOfMissingUvs(const scene::Primitive& primitive, const std::function<void(const std::string&)>& warn) {
@@ -45,6 +48,12 @@ MeshImporter::MeshImporter(const document::Document& document, bool skipImages, 
       _materials(document.all(Collection::Materials).size() + 1), _meshes(document.all(Collection::Meshes).size()) {
     if (!skipImages)
         _textures.emplace(document, warnings);
+    for (const document::Json& variant :
+         itemsOf(memberOf(extensionOf(document.root(), "KHR_materials_variants"), "variants"))) {
+        const std::string name = document::stringOf(memberOf(variant, "name"));
+        const bool isUsable = !name.empty() && std::ranges::count(_variantNames, name) == 0;
+        _variantNames.push_back(isUsable ? name : fmt::format("{}#{}", name, _variantNames.size()));
+    }
 }
 
 const ImportedMesh& MeshImporter::mesh(int index, BufferPool& pool) {
@@ -68,13 +77,28 @@ ImportedMesh MeshImporter::importMesh(int index, BufferPool& pool) {
     ImportedMesh result{nullptr, index, std::move(source.name), {}};
     std::vector<scene::Primitive> primitives;
     primitives.reserve(source.primitives.size());
+    std::size_t targetCount = 0;
+    for (const tinygltf::Primitive& each : source.primitives)
+        targetCount = std::max(targetCount, each.targets.size());
+    // Primitives often index one set of vertices.
+    std::map<std::pair<std::map<std::string, int>, std::vector<std::map<std::string, int>>>,
+             std::shared_ptr<const surface::Deformation>>
+        deformations;
     for (std::size_t i = 0; i < source.primitives.size(); ++i) {
         const auto named = [&](std::string_view text) {
             return fmt::format("meshes[{}].primitives[{}]: {}", index, i, text);
         };
         const Warn warn = [&](const std::string& text) { _warnings.add("{}", named(text)); };
         try {
-            if (std::optional<scene::Primitive> primitive = importPrimitive(source.primitives[i], json[i], pool, warn))
+            const tinygltf::Primitive& stated = source.primitives[i];
+            std::optional<scene::Primitive> primitive = importPrimitive(stated, json[i], pool, warn);
+            if (primitive && (!stated.targets.empty() || stated.attributes.contains("JOINTS_0"))) {
+                auto& deformation = deformations[{stated.attributes, stated.targets}];
+                deformation =
+                    deformation ? deformation : importDeformation(stated, targetCount, *primitive, _arrays, warn);
+                primitive->geometry.vertices.deformation = deformation;
+            }
+            if (primitive)
                 primitives.push_back(std::move(*primitive));
             else
                 result.skipped.push_back(i);
@@ -106,14 +130,30 @@ std::optional<scene::Primitive> MeshImporter::importPrimitive(const tinygltf::Pr
         warn(fmt::format("{} vertices are not a multiple of {}; the rest are not drawn", count, corners));
 
     primitive.hasTranslucentColors = vertices.hasTranslucentColors();
-    primitive.material = _materials[source.material + 1].get(
-        [&] { return importMaterial(_document, source.material, _textures ? &*_textures : nullptr); });
+    primitive.material = material(source.material);
     warnOfMissingUvs(primitive, warn);
-    if (const document::Json& extensions = memberOf(json, "extensions"); extensions.IsObject())
+    if (const document::Json& extensions = memberOf(json, "extensions"); extensions.IsObject()) {
         readFaceExtensions(extensions, _arrays, primitive, warn);
-    if (!source.targets.empty())
-        _warnings.add("meshes: morph targets are not applied");
+        readVariants(memberOf(memberOf(extensions, "KHR_materials_variants"), "mappings"), primitive, warn);
+    }
     return primitive;
+}
+
+const osg::ref_ptr<scene::Material>& MeshImporter::material(int index) {
+    return _materials[index + 1].get(
+        [&] { return importMaterial(_document, index, _textures ? &*_textures : nullptr); });
+}
+
+void MeshImporter::readVariants(const document::Json& mappings, scene::Primitive& primitive, const Warn& warn) {
+    for (const document::Json& mapping : itemsOf(mappings)) {
+        for (const document::Json& variant : itemsOf(memberOf(mapping, "variants"))) {
+            if (variant.GetUint() < _variantNames.size())
+                primitive.variants.emplace_back(_variantNames[variant.GetUint()],
+                                                material(memberOf(mapping, "material").GetInt()));
+            else
+                warn(fmt::format("it names variant {}, but the file has {}", variant.GetUint(), _variantNames.size()));
+        }
+    }
 }
 
 scene::VertexArrays MeshImporter::importVertices(const tinygltf::Primitive& source, BufferPool& pool) {

@@ -34,6 +34,10 @@ public:
 
     const ImportedMesh& mesh(int index, BufferPool& pool);
 
+    ArrayImporter& arrays() { return _arrays; }
+    /// Those of KHR_materials_variants.
+    const std::vector<std::string>& variantNames() const { return _variantNames; }
+
     /// Before anything is asked for.
     void takeOver(const Imported& parts);
     Imported made() const;
@@ -44,6 +48,8 @@ private:
     ImportedMesh importMesh(int index, BufferPool& pool);
     std::optional<scene::Primitive> importPrimitive(const tinygltf::Primitive& source, const document::Json& json,
                                                     BufferPool& pool, const Warn& warn);
+    const osg::ref_ptr<scene::Material>& material(int index);
+    void readVariants(const document::Json& mappings, scene::Primitive& primitive, const Warn& warn);
     scene::VertexArrays importVertices(const tinygltf::Primitive& source, BufferPool& pool);
     osg::ref_ptr<osg::PrimitiveSet> importElements(const tinygltf::Primitive& source, std::size_t vertexCount,
                                                    BufferPool& pool);
@@ -52,6 +58,7 @@ private:
     document::Warnings& _warnings;
     ArrayImporter _arrays;
     std::optional<TextureImporter> _textures;
+    std::vector<std::string> _variantNames;
     std::vector<document::Lazy<osg::ref_ptr<scene::Material>>> _materials; ///< the default material, then the file's
     std::vector<document::Lazy<ImportedMesh>> _meshes;
 };

@@ -44,10 +44,21 @@ ReadOptions ReadOptions::parse(std::string_view optionString) {
                 throw std::invalid_argument(fmt::format("{} takes no value", name));
             return true;
         };
+        const auto text = [&] {
+            if (value.empty())
+                throw std::invalid_argument(fmt::format("{} needs a name after =", name));
+            return std::string(value);
+        };
         if (findSetting(name))
             options.settings.set(name, value);
         else if (name == "scene")
             options.scene = parseScene(value);
+        else if (name == "variant")
+            options.variant = text();
+        else if (name == "animation")
+            options.animation = text();
+        else if (name == "environment")
+            options.environment = text();
         else if (name == "sandbox")
             options.sandbox = flag();
         else if (name == "copyOutside")

@@ -22,7 +22,7 @@ void addExtensions(const Tree& object, std::set<std::string, std::less<>>& names
 
 /// The views that colour by meshlet send even a whole mesh through the tessellator.
 bool isDivided(const scene::PrimitiveDrawable& drawable) {
-    return drawable.tessellation() && drawable.tessellation()->settings.detail != surface::Detail{.level = 1};
+    return drawable.tessellation() && drawable.tessellation()->detail != surface::Detail{.level = 1};
 }
 
 /// Whether a material names one of the textures.
@@ -139,8 +139,8 @@ Summary LiveScene::summarize(const Nodes& nodes) const {
             for (int above = each; above >= 0; above = facts(above).parent)
                 isShown = isShown && node(above)->getNodeMask() != 0;
             if (isShown)
-                summary.trianglesDrawn +=
-                    drawable.tessellation() ? collectDrawCounts(drawable).triangles : primitive.triangleCount();
+                summary.trianglesDrawn += drawable.tessellation() ? collectDrawCounts(drawable).triangles
+                                                                  : drawable.copyCount() * primitive.triangleCount();
             const Tree& json = asset.get(Collection::Meshes, _state->meshOf(each))["primitives"][place];
             addExtensions(json, extensions);
             materials.insert(indexIn(at(json, "material")));

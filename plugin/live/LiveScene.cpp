@@ -5,6 +5,8 @@
 
 #include <osgTessera/Tessellation.h>
 
+#include <unordered_map>
+
 namespace osgTessera {
 namespace {
 
@@ -14,8 +16,6 @@ NodeFacts factsOf(const document::Asset& asset, int node) {
     const Tree& json = asset.get(Collection::Nodes, node);
     NodeFacts facts;
     facts.name = document::stringIn(at(json, "name"));
-    for (const Tree& child : document::itemsIn(at(json, "children")))
-        facts.children.push_back(indexIn(child));
     if (const int mesh = indexIn(at(json, "mesh")); mesh >= 0 && facts.name.empty())
         facts.name = document::stringIn(at(asset.get(Collection::Meshes, mesh), "name"));
     return facts;
@@ -45,7 +45,9 @@ return parts;
 void LiveScene::State::build(const Model& source) {
     model = source;
     document::Warnings warnings;
-    result = import::importScene(*model.asset().view(warnings), {}, warnings, &imported);
+    ReadOptions options;
+    options.animation = "off";
+    result = import::importScene(*model.asset().view(warnings), options, warnings, &imported);
     result.warnings = warnings.take();
 
     facts.reserve(model.nodeCount());
@@ -56,17 +58,29 @@ void LiveScene::State::build(const Model& source) {
             const scene::Primitive& primitive = drawable.primitive();
             each.hasMesh = true;
             each.hasQuads = each.hasQuads || !primitive.quads.empty();
-            each.hasOutline = each.hasOutline || !primitive.outlinePairs.empty();
+            each.hasOutline = each.hasOutline || primitive.isOutlined();
             each.isPacked = each.isPacked || primitive.material->isPacked();
             each.isDisplaced = each.isDisplaced || primitive.heightMap();
         });
     }
-    for (int node = 0; node < model.nodeCount(); ++node) {
-        for (const int child : facts[node].children)
-            facts[child].parent = result.nodes[node] ? node : -1;
-        if (result.nodes[node] && result.nodes[node]->getParent(0) == result.root)
-            topNodes.push_back(node);
-    }
+    std::unordered_map<const osg::Node*, int> numbers;
+    for (int node = 0; node < model.nodeCount(); ++node)
+        numbers[result.nodes[node].get()] = node;
+    // The levels of a LOD stand beside each other.
+    const std::function<void(const osg::Group&, int)> adopt = [&](const osg::Group& group, int parent) {
+        for (unsigned i = 0; i < group.getNumChildren(); ++i) {
+            const osg::Group* child = group.getChild(i)->asGroup();
+            const auto found = child ? numbers.find(child) : numbers.end();
+            if (found != numbers.end()) {
+                (parent < 0 ? topNodes : facts[parent].children).push_back(found->second);
+                facts[found->second].parent = parent;
+            }
+            if (child)
+                adopt(*child, found == numbers.end() ? parent : found->second);
+        }
+    };
+    adopt(*result.root, -1);
+    std::ranges::sort(topNodes);
 }
 
 int LiveScene::State::meshOf(int node) const {

@@ -1,65 +1,19 @@
 #include "live/State.h"
 
 #include "edit/StoredSettings.h"
-#include "surface/Intersect.h"
+#include "scene/Query.h"
+#include "surface/RegionTriangles.h"
 
 #include <osgTessera/Tessellation.h>
 
 #include <glm/gtc/type_ptr.hpp>
+#include <osg/LOD>
 
 namespace osgTessera {
 namespace {
 
-using surface::Ray;
-using surface::RayHit;
-
-/// A primitive's quads, or else its triangles.
-struct Faces {
-    explicit Faces(const scene::Primitive& primitive)
-        : indices(primitive.quads.empty() ? primitive.triangles() : primitive.quads),
-          corners(primitive.quads.empty() ? 3 : 4) {}
-
-    std::size_t count() const { return indices.size() / corners; }
-    mesh::Indices of(std::size_t face) const { return mesh::Indices(indices).subspan(face * corners, corners); }
-
-    std::vector<std::uint32_t> indices;
-    std::size_t corners;
-};
-
-std::optional<RayHit> intersectWhole(const scene::Primitive& primitive, Ray ray) {
-    const Faces faces(primitive);
-    const mesh::Positions positions = primitive.positions();
-    std::optional<RayHit> nearest;
-    for (std::uint32_t face = 0; face < faces.count(); ++face) {
-        const mesh::Indices at = faces.of(face);
-        for (int last = 2; last < static_cast<int>(at.size()); ++last) {
-            if (const auto hit =
-                    surface::intersectTriangle(ray, positions[at[0]], positions[at[last - 1]], positions[at[last]])) {
-                nearest = {ray.limit = hit->x, face, {1 - hit->y - hit->z, 0, 0, 0}};
-                nearest->weights[last - 1] = static_cast<float>(hit->y);
-                nearest->weights[last] = static_cast<float>(hit->z);
-            }
-        }
-    }
-    return nearest;
-}
-
-std::optional<RayHit> intersect(const scene::PrimitiveDrawable& drawable, Ray ray) {
-    const osg::BoundingBox& box = drawable.getBoundingBox();
-    if (!drawable.primitive().hasFaces() ||
-        !surface::meetsBox(ray, {glm::make_vec3(box._min.ptr()), glm::make_vec3(box._max.ptr())}))
-        return {};
-    ray.meetsBackFaces = drawable.primitive().material->parameters().factors.isDoubleSided;
-    const pipeline::Request* request = drawable.tessellation();
-    if (!request)
-        return intersectWhole(drawable.primitive(), ray);
-    return surface::intersect(*request->surface, request->primitive, request->settings.detail,
-                              drawable.region() ? drawable.region()->mask(*request->surface).get() : nullptr, ray);
-}
-
-std::pair<std::uint32_t, std::uint32_t> nearestSide(const scene::Primitive& primitive, const RayHit& hit) {
-    const Faces faces(primitive);
-    const mesh::Indices at = faces.of(hit.face);
+std::pair<std::uint32_t, std::uint32_t> nearestSide(const scene::Primitive& primitive, const scene::RayHit& hit) {
+    const std::vector<std::uint32_t> at = scene::cornersOf(primitive, hit.face);
     const auto corner = [&](std::size_t i) { return primitive.positions()[at[i % at.size()]]; };
     glm::vec3 point(0);
     for (std::size_t i = 0; i < at.size(); ++i)
@@ -81,16 +35,20 @@ std::optional<Hit> LiveScene::pick(const osg::Vec3d& from, const osg::Vec3d& to)
     double limit = 1;
     const std::function<void(int, osg::Vec3d, osg::Vec3d)> visit = [&](int index, osg::Vec3d start, osg::Vec3d end) {
         const osg::MatrixTransform& transform = *node(index);
-        if (transform.getNodeMask() == 0)
+        const auto* levels = dynamic_cast<const osg::LOD*>(transform.getParent(0));
+        if (transform.getNodeMask() == 0 || (levels && levels->getChild(0) != &transform))
             return;
         start = start * transform.getInverseMatrix();
         end = end * transform.getInverseMatrix();
         _state->forEachDrawable(index, [&](const scene::PrimitiveDrawable& drawable, std::size_t place) {
-            if (const auto hit =
-                    intersect(drawable, {glm::make_vec3(start.ptr()), glm::make_vec3((end - start).ptr()), limit})) {
-                const auto [a, b] = nearestSide(drawable.primitive(), *hit);
-                limit = hit->distance;
-                nearest = {{index, static_cast<int>(place), a, b}, hit->face, from + (to - from) * limit};
+            const surface::Ray ray{glm::make_vec3(start.ptr()), glm::make_vec3((end - start).ptr())};
+            const bool showsBack = drawable.primitive().material->parameters().factors.isDoubleSided;
+            for (const scene::RayHit& hit : scene::intersect(drawable, ray)) {
+                if (hit.share > limit || (!showsBack && dot(hit.normal, ray.step) > 0))
+                    continue;
+                const auto [a, b] = nearestSide(drawable.primitive(), hit);
+                limit = hit.share;
+                nearest = {{index, static_cast<int>(place), a, b}, hit.face, from + (to - from) * limit};
             }
         });
         for (const int child : facts(index).children)
@@ -125,10 +83,11 @@ osg::ref_ptr<osg::Geometry> LiveScene::regionGeometry(int node) const {
     _state->forEachDrawable(node, [&points](const scene::PrimitiveDrawable& drawable, std::size_t) {
         if (!drawable.region() || !drawable.primitive().hasFaces())
             return;
-        const surface::SurfaceMesh& surface = *drawable.mesh()->surface(scene::logWarning);
+        const auto& rest = drawable.mesh()->surface(scene::logWarning);
+        const surface::SurfaceMesh& surface = *(drawable.pose() ? drawable.pose()->posed(rest) : rest);
         const double level = std::sqrt(mostTriangles / static_cast<double>(drawable.primitive().triangleCount()));
         const surface::Detail detail =
-            drawable.tessellation() ? drawable.tessellation()->settings.detail : surface::Detail{.level = 1};
+            drawable.tessellation() ? drawable.tessellation()->detail : surface::Detail{.level = 1};
         for (const glm::vec3& point :
              trianglesOfRegion(surface, drawable.primitiveIndex(), detail, *drawable.region()->mask(surface),
                                static_cast<int>(std::clamp(level, 1.0, 64.0))))

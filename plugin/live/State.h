@@ -24,10 +24,10 @@ struct LiveScene::State {
     /// Calls `visit(drawable, place)` for the primitives of a node's own mesh, with each one's place in the file.
     template <typename Visit>
     void forEachDrawable(int node, const Visit& visit) const {
-        for (unsigned i = 0; result.nodes[node] && i < result.nodes[node]->getNumChildren(); ++i) {
-            if (auto* drawable = dynamic_cast<scene::PrimitiveDrawable*>(result.nodes[node]->getChild(i)))
-                visit(*drawable, imported.meshes.at(meshOf(node)).placeOf(drawable->primitiveIndex()));
-        }
+        if (result.nodes[node])
+            scene::forEachOwnPrimitive(*result.nodes[node], [&](scene::PrimitiveDrawable& drawable) {
+                visit(drawable, imported.meshes.at(meshOf(node)).placeOf(drawable.primitiveIndex()));
+            });
     }
 };
 

@@ -1,15 +1,13 @@
 #include "pipeline/DrawCall.h"
 
 #include "mesh/Meshlets.h"
+#include "render/SurfaceProgram.h"
 #include "surface/Evaluator.h"
 
 #include <fmt/core.h>
 
 namespace osgTessera::pipeline {
 namespace {
-
-/// After the material's maps.
-constexpr int firstTableUnit = 16;
 
 /// Sets the arrays that stand for gl_Vertex and the like, in whichever way the state feeds them.
 class ArraySetter {
@@ -94,12 +92,16 @@ std::string DrawCall::surfaceDefines() const {
 
 GLuint DrawCall::useProgram(render::Stages stages) const {
     const bool draws = stages != render::Stages::Compute;
-    _resources.program(draws ? *_material : render::ProgramKey(), stages, surfaceDefines()).apply(_state);
+    const render::Surroundings surroundings = draws ? render::Surroundings::of(_state) : render::Surroundings();
+    _resources.program(draws ? *_material : render::ProgramKey(), stages, surroundings.defines() + surfaceDefines())
+        .apply(_state);
     const osg::Program::PerContextProgram* program = _state.getLastAppliedProgramObject();
     if (!program)
         return 0;
-    if (draws)
-        applyMaterial(*program);
+    if (draws) {
+        render::SurfaceProgram::applyUniforms(_state, *program, _stateSet);
+        surroundings.applyUniforms(*program);
+    }
     applyRule(program->getHandle());
     bindTables(program->getHandle());
     return program->getHandle();
@@ -108,19 +110,6 @@ GLuint DrawCall::useProgram(render::Stages stages) const {
 void DrawCall::restoreProgram() const {
     glUseProgram(_original ? _original->getHandle() : 0);
     _state.setLastAppliedProgramObject(_original);
-}
-
-/// OSG gave the uniforms only to the program that it applied itself.
-void DrawCall::applyMaterial(const osg::Program::PerContextProgram& program) const {
-    for (const auto& [name, uniform] : _stateSet->getUniformList())
-        program.apply(*uniform.first);
-    for (const auto& [name, stack] : _state.getUniformMap()) {
-        if (!stack.uniformVec.empty() &&
-            ((stack.uniformVec.back().second & osg::StateAttribute::OVERRIDE) != 0 || !_stateSet->getUniform(name)))
-            program.apply(*stack.uniformVec.back().first);
-    }
-    if (_state.getUseModelViewAndProjectionUniforms())
-        _state.applyModelViewAndProjectionUniformsIfRequired();
 }
 
 void DrawCall::applyRule(GLuint program) const {
@@ -149,22 +138,23 @@ void DrawCall::applyRule(GLuint program) const {
 }
 
 void DrawCall::bindTables(GLuint program) const {
-    int unit = firstTableUnit;
+    int unit = render::firstSurfaceUnit;
     // Every sampler gets a unit of its own, used or not, since two types of sampler may not share one.
     const auto select = [&](const char* name, bool isUsed) {
         glUniform1i(glGetUniformLocation(program, name), unit);
         _state.setActiveTextureUnit(static_cast<unsigned>(unit++));
         return isUsed;
     };
-    const auto bind = [&](const char* name, const TableCache::Owner& owner, const auto& table, GLenum format) {
+    const auto bind = [&](const char* name, const TableCache::Owner& owner, const auto& table, GLenum format,
+                          std::uint64_t revision = 0) {
         if (select(name, !table.empty()))
-            _tables.bind(owner, std::span(table), format);
+            _tables.bind(owner, std::span(table), format, revision);
     };
     const std::shared_ptr<const surface::SurfaceMesh>& surface = _plan.request.surface;
     const std::shared_ptr<const image::HeightMap>& map = primitive().displacement.map;
-    bind("tessera_points", surface, surface->points, GL_RGBA32F);
+    bind("tessera_points", surface, surface->points, GL_RGBA32F, surface->revision);
     bind("tessera_sides", surface, primitive().sides, GL_RGBA32UI);
-    bind("tessera_vertices", surface, primitive().vertices, GL_RGBA32F);
+    bind("tessera_vertices", surface, primitive().vertices, GL_RGBA32F, surface->revision);
     bind("tessera_corners", surface, primitive().cornerVertices, GL_R32UI);
     bind("tessera_reliefs", surface, primitive().reliefs, GL_RGBA32F);
     bind("tessera_region", _plan.request.region, _plan.regionOf(_index), GL_R8UI);
@@ -187,7 +177,7 @@ void DrawCall::setArrays(GLuint vertices, GLuint indices, bool hasTagSlot) const
 }
 
 void DrawCall::setWholeArrays() const {
-    setArrays(_tables.buffer(_plan.request.surface, std::span(primitive().vertices)),
+    setArrays(_tables.buffer(_plan.request.surface, std::span(primitive().vertices), _plan.request.surface->revision),
               _tables.buffer(_plan.request.surface, std::span(primitive().wholeIndices)), false);
 }
 

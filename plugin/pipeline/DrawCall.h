@@ -50,7 +50,6 @@ public:
 
 private:
     std::string surfaceDefines() const;
-    void applyMaterial(const osg::Program::PerContextProgram& program) const;
     void applyRule(GLuint program) const;
     void bindTables(GLuint program) const;
 

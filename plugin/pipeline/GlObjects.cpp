@@ -1,5 +1,7 @@
 #include "pipeline/GlObjects.h"
 
+#include <utility>
+
 namespace osgTessera::pipeline {
 
 void Garbage::collect() {
@@ -45,17 +47,19 @@ TableCache::Entry& TableCache::find(const Owner& owner, const void* table) {
     return found;
 }
 
-TableCache::Entry& TableCache::entry(const Owner& owner, std::span<const std::byte> bytes) {
+TableCache::Entry& TableCache::entry(const Owner& owner, std::span<const std::byte> bytes, std::uint64_t revision) {
     Entry& found = find(owner, bytes.data());
-    if (!found.buffer) {
+    const bool isNew = !found.buffer;
+    if (isNew)
         found.buffer = std::make_unique<Buffer>(_garbage);
-        found.buffer->upload(bytes, GL_STATIC_DRAW);
-    }
+    if (std::exchange(found.revision, revision) != revision || isNew)
+        found.buffer->upload(bytes, revision == 0 ? GL_STATIC_DRAW : GL_STREAM_DRAW);
     return found;
 }
 
-void TableCache::bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format) {
-    Entry& found = entry(owner, bytes);
+void TableCache::bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format,
+                           std::uint64_t revision) {
+    Entry& found = entry(owner, bytes, revision);
     const bool isNew = found.texture == 0;
     if (isNew)
         glGenTextures(1, &found.texture);

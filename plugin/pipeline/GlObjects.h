@@ -52,7 +52,8 @@ private:
     std::size_t _size = 0;
 };
 
-/// The GPU's copies of immutable tables, each uploaded on first use and kept as long as its owner lives.
+/// The GPU's copies of tables. Each is uploaded on first use and for each new revision, and kept as long as its owner
+/// lives.
 class TableCache {
 public:
     using Owner = std::shared_ptr<const void>;
@@ -60,14 +61,14 @@ public:
     explicit TableCache(Garbage& garbage) : _garbage(garbage) {}
 
     template <typename Element>
-    GLuint buffer(const Owner& owner, std::span<const Element> table) {
-        return entry(owner, std::as_bytes(table)).buffer->name();
+    GLuint buffer(const Owner& owner, std::span<const Element> table, std::uint64_t revision = 0) {
+        return entry(owner, std::as_bytes(table), revision).buffer->name();
     }
 
     /// Binds the table to the active texture unit, as a buffer texture.
     template <typename Element>
-    void bind(const Owner& owner, std::span<const Element> table, GLenum format) {
-        bindBytes(owner, std::as_bytes(table), format);
+    void bind(const Owner& owner, std::span<const Element> table, GLenum format, std::uint64_t revision = 0) {
+        bindBytes(owner, std::as_bytes(table), format, revision);
     }
 
     /// Binds 16-bit samples to the active texture unit, as a 2D texture.
@@ -81,11 +82,12 @@ private:
         std::weak_ptr<const void> owner;
         std::unique_ptr<Buffer> buffer;
         GLuint texture = 0;
+        std::uint64_t revision = 0;
     };
 
     Entry& find(const Owner& owner, const void* table);
-    Entry& entry(const Owner& owner, std::span<const std::byte> bytes);
-    void bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format);
+    Entry& entry(const Owner& owner, std::span<const std::byte> bytes, std::uint64_t revision);
+    void bindBytes(const Owner& owner, std::span<const std::byte> bytes, GLenum format, std::uint64_t revision);
 
     Garbage& _garbage;
     std::unordered_map<const void*, Entry> _entries;

@@ -91,8 +91,7 @@ Drawn Tessellator::draw(osg::RenderInfo& renderInfo, const Request& request, con
         return {};
     startFrame(state);
 
-    const auto* program =
-        dynamic_cast<const render::SurfaceProgram*>(state.getLastAppliedAttribute(osg::StateAttribute::PROGRAM));
+    const render::SurfaceProgram* program = render::SurfaceProgram::inForce(state);
     Instance& instance = instanceFor(request, renderInfo.getCurrentCamera(), camera.modelView);
     update(instance, request, state, camera, program == nullptr);
     if (instance.pipeline == Pipeline::Auto)
@@ -134,12 +133,14 @@ bool Tessellator::drawStored(Instance& instance, std::size_t primitive, const Dr
 Tessellator::Instance& Tessellator::instanceFor(const Request& request, const void* camera,
                                                 const glm::dmat4& modelView) {
     // A host can put one node under many transforms. Its appearances are told apart by their order in the frame.
-    std::deque<Instance>& appearances = _instances[{request.surface.get(), request.group, camera}];
-    for (Instance& instance : appearances) {
-        if (instance.frame != _frame || instance.modelView == modelView)
-            return instance;
-    }
-    return appearances.emplace_back();
+    Appearances& appearances = _instances[{request.surface.get(), request.group, camera}];
+    std::deque<Instance>& all = appearances.instances;
+    if (std::exchange(appearances.frame, _frame) != _frame)
+        appearances.byMatrix.clear();
+    const std::size_t place =
+        appearances.byMatrix.try_emplace(std::bit_cast<std::array<double, 16>>(modelView), appearances.byMatrix.size())
+            .first->second;
+    return place < all.size() ? all[place] : all.emplace_back();
 }
 
 void Tessellator::update(Instance& instance, const Request& request, osg::State& state, const surface::Camera& camera,
@@ -162,13 +163,13 @@ void Tessellator::update(Instance& instance, const Request& request, osg::State&
     if (hasSameSettings && !isFirstInFrame)
         return;
     instance.frame = _frame;
-    instance.modelView = camera.modelView;
 
     const bool isFrozen = old && settings.isFrozen;
     const surface::Viewpoint viewpoint =
         isFrozen ? old->viewpoint : viewpointOf(camera, surface, settings.detail.displacementScale);
-    if (!hasSameSettings || (instance.storage && instance.pressure != _budget.pressure()) ||
-        viewpoint != old->viewpoint || !(isFrozen || isWithin(camera, viewpoint.metric, old->planes))) {
+    if (!hasSameSettings || instance.fitted.plan->revision != surface.revision ||
+        (instance.storage && instance.pressure != _budget.pressure()) || viewpoint != old->viewpoint ||
+        !(isFrozen || isWithin(camera, viewpoint.metric, old->planes))) {
         instance.settings = settings;
         instance.isOverridden = isOverridden;
         instance.pipeline = choosePipeline(settings.pipeline, isOverridden, render::ContextResources::of(state));
@@ -222,6 +223,8 @@ void Tessellator::plan(Instance& instance, surface::PlanRequest wanted, osg::Sta
     } else if (planned.isFixed()) {
         std::weak_ptr<Storage>& entry = _fixed[fixedKey(planned.detail)];
         instance.storage = entry.expired() ? std::make_shared<Storage>() : entry.lock();
+        if (std::exchange(instance.storage->revision, planned.surface->revision) != planned.surface->revision)
+            instance.storage->isCurrent.clear();
         instance.storage->isCurrent.resize(planned.cullsBackFaces.size());
         entry = instance.storage;
     } else {
@@ -285,12 +288,12 @@ void Tessellator::startFrame(osg::State& state) {
 void Tessellator::evict(double limit) {
     double bytes = 0;
     for (const auto& [key, appearances] : _instances) {
-        for (const Instance& instance : appearances)
+        for (const Instance& instance : appearances.instances)
             bytes += instance.storage ? instance.fitted.bytes / static_cast<double>(instance.storage.use_count()) : 0;
     }
     const std::uint64_t kept = bytes > limit ? 0 : framesKept;
     for (auto entry = _instances.begin(); entry != _instances.end();) {
-        std::deque<Instance>& appearances = entry->second;
+        std::deque<Instance>& appearances = entry->second.instances;
         while (!appearances.empty() &&
                appearances.back().frame + kept * (appearances.back().settings.isFrozen ? 100 : 1) < _frame)
             appearances.pop_back();

@@ -38,13 +38,13 @@ private:
     struct Storage {
         std::map<std::size_t, Refinement> parts;
         std::vector<bool> isCurrent;
-        std::uint64_t frame = 0; ///< when it was last charged to the budget
+        std::uint64_t frame = 0;    ///< when it was last charged to the budget
+        std::uint64_t revision = 0; ///< of the surface
     };
 
     /// One appearance of one node in one camera.
     struct Instance {
         std::uint64_t frame = 0;
-        glm::dmat4 modelView{};
         Tessellation settings;
         float pressure = 1;
         std::vector<bool> cullsBackFaces;
@@ -52,6 +52,12 @@ private:
         bool isOverridden = false;
         FittedPlan fitted;
         std::shared_ptr<Storage> storage;
+    };
+
+    struct Appearances {
+        std::deque<Instance> instances;
+        std::uint64_t frame = 0;
+        std::map<std::array<double, 16>, std::size_t> byMatrix; ///< those of that frame
     };
 
     struct ReadBack {
@@ -81,7 +87,7 @@ private:
     unsigned _frameNumber = ~0U; ///< the host's
     std::uint64_t _frameAtFlush = 0;
     std::uint64_t _idleFlushes = 0;
-    std::map<std::tuple<const void*, const void*, const void*>, std::deque<Instance>> _instances;
+    std::map<std::tuple<const void*, const void*, const void*>, Appearances> _instances;
     /// Fixed grids serve every node and camera.
     std::map<std::tuple<const void*, surface::Detail, render::View>, std::weak_ptr<Storage>> _fixed;
     std::list<ReadBack> _readBacks;

@@ -37,12 +37,12 @@ std::string lookupMacros(const std::vector<ProgramKey::Lookup>& lookups) {
             passes += fmt::format("OUT.uv{0} = vec4(IN_UV({0}), 0.0, 0.0);", set);
         }
         std::string uv = fmt::format("inputs.uv{}.xy", set);
-        uniforms += fmt::format("uniform sampler2D tessera_map{};", i);
+        uniforms += fmt::format("uniform sampler2D tessera_map{0}; vec2 uv{0}; vec4 texel{0};", i);
         if (lookups[i].isTransformed) {
             uniforms += fmt::format("uniform vec3 tessera_mapU{0}, tessera_mapV{0};", i);
             uv = fmt::format("vec3({0}, 1.0) * mat2x3(tessera_mapU{1}, tessera_mapV{1})", uv, i);
         }
-        reads += fmt::format("vec2 uv{0} = {1}; vec4 texel{0} = texture(tessera_map{0}, uv{0});", i, uv);
+        reads += fmt::format("uv{0} = {1}; texel{0} = texture(tessera_map{0}, uv{0});", i, uv);
     }
     return fmt::format("#define UV_MEMBERS {}\n#define PASS_UVS {}\n#define MAP_UNIFORMS {}\n#define READ_MAPS {}\n",
                        members, passes, uniforms, reads);
@@ -61,7 +61,7 @@ std::string assembleSource(std::string_view source, int version, const ProgramKe
                        lookupMacros(key.lookups), withIncludes(source));
 }
 
-osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages, const std::string& surface,
+osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages, const std::string& defines,
                                            const Capabilities& capabilities) {
     using Files = std::vector<std::pair<osg::Shader::Type, const char*>>;
     const Files::value_type fragment{osg::Shader::FRAGMENT, "shade.frag"};
@@ -84,7 +84,7 @@ osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages,
     program->setName("osgTessera");
     for (const auto& [type, file] : files) {
         const osg::ref_ptr<osg::Shader> shader = new osg::Shader(
-            type, assembleSource(preamble + surface + std::string(shaderFile(file)), version, key, capabilities));
+            type, assembleSource(preamble + defines + std::string(shaderFile(file)), version, key, capabilities));
         shader->setName(file);
         program->addShader(shader.get());
     }

@@ -12,7 +12,7 @@ std::string assembleSource(std::string_view source, int version, const ProgramKe
                            const Capabilities& capabilities);
 
 /// Builds a program's stages from the files in shaders/.
-osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages, const std::string& surface,
+osg::ref_ptr<osg::Program> assembleProgram(const ProgramKey& key, Stages stages, const std::string& defines,
                                            const Capabilities& capabilities);
 
 } // namespace osgTessera::render

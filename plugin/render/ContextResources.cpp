@@ -4,6 +4,8 @@
 
 #include <osg/ContextData>
 
+#include <bit>
+
 namespace osgTessera::render {
 
 ContextResources::~ContextResources() {
@@ -20,13 +22,27 @@ ContextResources& ContextResources::of(osg::State& state) {
     return resources;
 }
 
-osg::Program& ContextResources::program(const ProgramKey& key, Stages stages, const std::string& surface) {
-    auto found = _programs.find(std::tie(stages, surface, key));
+osg::Program& ContextResources::program(const ProgramKey& key, Stages stages, const std::string& defines) {
+    auto found = _programs.find(std::tie(stages, defines, key));
     if (found == _programs.end())
         found =
-            _programs.emplace(std::tuple(stages, surface, key), assembleProgram(key, stages, surface, capabilities()))
+            _programs.emplace(std::tuple(stages, defines, key), assembleProgram(key, stages, defines, capabilities()))
                 .first;
     return *found->second;
+}
+
+osg::Program& ContextResources::program(const ProgramKey& key, std::size_t number, const Surroundings& surroundings) {
+    osg::Program*& found = _byNumber[{number, std::bit_cast<std::uint64_t>(surroundings)}];
+    if (!found)
+        found = &program(key, Stages::Arrays, surroundings.defines());
+    return *found;
+}
+
+void ContextResources::discardAllGLObjects() {
+    _byNumber.clear();
+    _programs.clear();
+    // OSG gives a closed context's number to the next one, which may be of another kind.
+    _capabilities.reset();
 }
 
 void ContextResources::warnOnce(const std::string& message) {

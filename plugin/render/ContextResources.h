@@ -2,6 +2,7 @@
 
 #include "render/Capabilities.h"
 #include "render/ProgramKey.h"
+#include "render/Surroundings.h"
 
 #include <osg/GLObjects>
 #include <osg/Program>
@@ -21,14 +22,17 @@ public:
     static ContextResources& of(osg::State& state);
 
     const Capabilities& capabilities() const { return *_capabilities; }
-    /// `surface` holds the defines that shaders/vertex.glsl needs, in the stages that tessellate.
-    osg::Program& program(const ProgramKey& key, Stages stages = Stages::Arrays, const std::string& surface = {});
+    /// `defines` are those of the surroundings and, in the stages that tessellate, those that shaders/vertex.glsl
+    /// needs.
+    osg::Program& program(const ProgramKey& key, Stages stages, const std::string& defines);
+    /// The one that draws arrays. It is found without comparing text, by a number that only equal keys share.
+    osg::Program& program(const ProgramKey& key, std::size_t number, const Surroundings& surroundings);
     void warnOnce(const std::string& message);
 
     void flushDeletedGLObjects(double, double&) override {}
     void flushAllDeletedGLObjects() override {}
-    void deleteAllGLObjects() override { _programs.clear(); }
-    void discardAllGLObjects() override { _programs.clear(); }
+    void deleteAllGLObjects() override { discardAllGLObjects(); }
+    void discardAllGLObjects() override;
 
 protected:
     ~ContextResources() override;
@@ -36,6 +40,7 @@ protected:
 private:
     std::optional<Capabilities> _capabilities;
     std::map<std::tuple<Stages, std::string, ProgramKey>, osg::ref_ptr<osg::Program>, std::less<>> _programs;
+    std::map<std::pair<std::size_t, std::uint64_t>, osg::Program*> _byNumber;
     std::set<std::string> _warnings;
 };
 

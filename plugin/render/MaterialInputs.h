@@ -7,6 +7,7 @@
 #include <osg/Vec4f>
 
 #include <array>
+#include <cfloat>
 #include <optional>
 #include <string_view>
 
@@ -28,6 +29,24 @@ struct MaterialFactors {
     osg::Vec3f specularColor{1, 1, 1};
     osg::Vec3f sheenColor;
     float sheenRoughness = 0;
+    float clearcoat = 0;
+    float clearcoatRoughness = 0;
+    float clearcoatNormalScale = 1;
+    float anisotropy = 0;
+    float anisotropyRotation = 0;
+    float iridescence = 0;
+    float iridescenceIor = 1.3f;
+    float thinnestFilm = 100; ///< nanometres
+    float thickestFilm = 400;
+    float transmission = 0;
+    float thickness = 0;
+    float attenuationDistance = FLT_MAX;
+    osg::Vec3f attenuationColor{1, 1, 1};
+    /// These three then stand in for the base colour, metallic and roughness.
+    bool isSpecularGlossiness = false;
+    osg::Vec4f diffuse{1, 1, 1, 1};
+    osg::Vec3f glossColor{1, 1, 1};
+    float glossiness = 1;
     AlphaMode alphaMode = AlphaMode::Opaque;
     float alphaCutoff = 0.5f;
     bool isDoubleSided = false;
@@ -39,6 +58,7 @@ struct MaterialFactors {
     std::optional<int> classic;
 
     bool hasSheen() const { return sheenColor != osg::Vec3f(); }
+    const osg::Vec4f& color() const { return isSpecularGlossiness ? diffuse : baseColor; }
 };
 
 /// What a texture can feed. Files hold these numbers, so a new one goes last.
@@ -54,9 +74,19 @@ enum class Input : std::uint8_t {
     SheenColor,
     SheenRoughness,
     Height,
+    Diffuse,
+    SpecularGlossiness,
+    Clearcoat,
+    ClearcoatRoughness,
+    ClearcoatNormal,
+    Anisotropy,
+    Iridescence,
+    IridescenceThickness,
+    Transmission,
+    Thickness,
 };
 
-inline constexpr std::size_t inputCount = 11;
+inline constexpr std::size_t inputCount = 21;
 
 /// The two rows of an affine map of (u, v, 1).
 using UvTransform = std::array<osg::Vec3f, 2>;
@@ -78,22 +108,44 @@ inline bool isLit(const MaterialFactors& factors, const Style& style) {
     return !factors.isUnlit && (style.hasNormals || (style.hasFaces && !style.wireframe));
 }
 
-/// Whether a texture for this input could change the picture.
+/// Whether the input could change the picture.
 inline bool usesInput(const MaterialFactors& factors, const Style& style, Input input) {
+    const bool lit = isLit(factors, style);
+    const bool hasFrame = style.hasTangents || (style.hasFaces && !style.wireframe);
     switch (input) {
     case Input::BaseColor:
-        return true;
+        return !factors.isSpecularGlossiness;
+    case Input::Diffuse:
+        return factors.isSpecularGlossiness;
+    case Input::SpecularGlossiness:
+        return lit && factors.isSpecularGlossiness;
     case Input::Emissive:
         return !factors.isUnlit && factors.emissive * factors.emissiveStrength != osg::Vec3f();
+    case Input::Occlusion:
+        return lit;
     case Input::Normal:
-        return isLit(factors, style) && (style.hasTangents || (style.hasFaces && !style.wireframe));
+        return lit && hasFrame;
     case Input::Height:
-        return isLit(factors, style) && style.hasNormals && !style.wireframe && style.displacementScale != 0;
+        return lit && style.hasNormals && !style.wireframe && style.displacementScale != 0;
     case Input::SheenColor:
     case Input::SheenRoughness:
-        return isLit(factors, style) && factors.hasSheen();
+        return lit && factors.hasSheen();
+    case Input::Clearcoat:
+    case Input::ClearcoatRoughness:
+        return lit && factors.clearcoat > 0;
+    case Input::ClearcoatNormal:
+        return lit && factors.clearcoat > 0 && hasFrame;
+    case Input::Anisotropy:
+        return lit && factors.anisotropy > 0 && hasFrame;
+    case Input::Iridescence:
+    case Input::IridescenceThickness:
+        return lit && factors.iridescence > 0;
+    case Input::Transmission:
+        return lit && factors.transmission > 0 && style.hasFaces;
+    case Input::Thickness:
+        return lit && factors.transmission > 0 && style.hasFaces && factors.thickness > 0;
     default:
-        return isLit(factors, style);
+        return lit && !factors.isSpecularGlossiness;
     }
 }
 

@@ -13,6 +13,19 @@ osg::ref_ptr<osg::StateSet> createStateSet(const MaterialFactors& factors, const
 /// Whether what is about to be drawn blends on both sides, and so needs its back faces under its front faces.
 bool drawsBackFacesFirst(const osg::State& state, const MaterialFactors& factors, const Style& style);
 
+/// While it lives, the other side of each face is the front.
+class OtherWinding {
+public:
+    OtherWinding(osg::State& state, bool isNeeded);
+    OtherWinding(const OtherWinding&) = delete;
+    OtherWinding& operator=(const OtherWinding&) = delete;
+    ~OtherWinding();
+
+private:
+    osg::State& _state;
+    const osg::StateAttribute* _original = nullptr;
+};
+
 void showOnly(osg::State& state, bool backFaces);
 
 } // namespace osgTessera::render

@@ -19,6 +19,16 @@ inline constexpr unsigned marksAttribute = 13;
 inline constexpr unsigned tangentAttribute = 14;
 inline constexpr unsigned edgeAttribute = 15;
 
+/// Texture units. Base colour has 0, and osgShadow 1 and 2.
+inline constexpr int firstMapUnit = 3;
+inline constexpr int firstSurfaceUnit = 24;
+inline constexpr int influenceUnit = 32;
+inline constexpr int offsetUnit = 33;
+inline constexpr int poseUnit = 34;
+inline constexpr int placeUnit = 35;
+inline constexpr int backdropUnit = 36;
+inline constexpr int environmentUnit = 37;
+
 /// All that decides a primitive's state set, besides its material.
 struct Style {
     bool hasFaces = false; ///< not points or lines
@@ -33,6 +43,12 @@ struct Style {
 
     float outlineWidth = 0;         ///< pixels; 0 for no outline
     std::uint32_t outlineColor = 0; ///< 0xRRGGBBAA, sRGB
+    bool hasSilhouettes = false;
+
+    // What the vertex shader does to a primitive that is not tessellated.
+    std::uint8_t influenceSets = 0; ///< of four joints each
+    std::uint8_t targetParts = 0;   ///< morph targets move 1: positions, 2: normals too, 3: tangents too
+    bool isInstanced = false;
 
     View view = View::Shaded;
 

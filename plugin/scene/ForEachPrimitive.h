@@ -8,7 +8,7 @@ namespace osgTessera::scene {
 
 /// Calls `visit(PrimitiveDrawable&)` for each of ours that a visitor reaches, once for each path to it.
 template <typename Visit>
-void forEachPrimitive(osg::Node& subgraph, const Visit& visit) {
+void forEachPrimitive(osg::Node& subgraph, const Visit& visit, bool includesHidden = false) {
     struct Visitor : osg::NodeVisitor {
         explicit Visitor(const Visit& given) : osg::NodeVisitor(TRAVERSE_ALL_CHILDREN), call(given) {}
 
@@ -21,6 +21,7 @@ void forEachPrimitive(osg::Node& subgraph, const Visit& visit) {
         const Visit& call;
     };
     Visitor visitor(visit);
+    visitor.setNodeMaskOverride(includesHidden ? ~0U : 0U);
     subgraph.accept(visitor);
 }
 

@@ -16,11 +16,41 @@ void Mesh::setPrimitives(std::vector<Primitive> primitives) {
         std::ranges::any_of(_primitives, [](const Primitive& each) { return !each.quads.empty() || each.heightMap(); });
 }
 
+std::size_t Mesh::morphTargetCount() const {
+    for (const Primitive& primitive : _primitives) {
+        if (const auto& deformation = primitive.geometry.vertices.deformation;
+            deformation && deformation->targetParts > 0)
+            return deformation->targetBoxes.size();
+    }
+    return 0;
+}
+
+const Mesh& Mesh::variant(std::string_view name) const {
+    const auto materialOf = [name](const Primitive& primitive) {
+        const auto found =
+            std::ranges::find(primitive.variants, name, [](const auto& each) { return std::string_view(each.first); });
+        return found == primitive.variants.end() ? primitive.material.get() : found->second.get();
+    };
+    if (std::ranges::all_of(_primitives, [&](const Primitive& each) { return materialOf(each) == each.material; }))
+        return *this;
+    const std::scoped_lock lock(_variantsMutex);
+    osg::ref_ptr<const Mesh>& made = _variants[std::string(name)];
+    if (!made) {
+        std::vector<Primitive> primitives = _primitives;
+        for (Primitive& primitive : primitives)
+            primitive.material = materialOf(primitive);
+        const osg::ref_ptr<Mesh> mesh = new Mesh(std::move(primitives), _outsideFile);
+        mesh->_variantName = name;
+        made = mesh;
+    }
+    return *made;
+}
+
 const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
     std::call_once(_outlinedOnce, [this] {
         _outlined.clear();
         for (const Primitive& each : _primitives)
-            _outlined.push_back(each.outlinePairs.empty() ? OutlinedGeometry() : buildOutlinedGeometry(each));
+            _outlined.push_back(each.isOutlined() ? buildOutlinedGeometry(each) : OutlinedGeometry());
     });
     return _outlined[primitive];
 }
@@ -44,6 +74,9 @@ void Mesh::forEachGLObject(const render::ObjectVisitor& visit, std::size_t primi
     });
     if (!_outlined.empty())
         _outlined[primitive].geometry.forEachGLObject(visit);
+    const std::scoped_lock lock(_variantsMutex);
+    for (const auto& [name, mesh] : _variants)
+        mesh->forEachGLObject(visit, primitive);
 }
 
 } // namespace osgTessera::scene

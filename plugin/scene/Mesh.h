@@ -23,7 +23,13 @@ public:
     /// Whether `tessellation=auto` tessellates it.
     bool hasQuadsOrHeights() const { return _hasQuadsOrHeights; }
 
-    /// For a primitive with outline pairs.
+    /// Of the first primitive that has any; all others that do have as many.
+    std::size_t morphTargetCount() const;
+
+    /// The same arrays with the materials of that variant; itself, if no primitive has one.
+    const Mesh& variant(std::string_view name) const;
+
+    /// For a primitive that is outlined.
     const OutlinedGeometry& outlined(std::size_t primitive) const;
 
     const std::shared_ptr<const surface::SurfaceMesh>& surface(const ImageSource::Warn& warn) const;
@@ -38,9 +44,12 @@ private:
 
     std::vector<Primitive> _primitives;
     std::string _outsideFile;
+    std::string _variantName; ///< empty unless variant() made it
     bool _hasQuadsOrHeights = false;
     mutable std::once_flag _outlinedOnce;
     mutable std::vector<OutlinedGeometry> _outlined;
+    mutable std::mutex _variantsMutex;
+    mutable std::map<std::string, osg::ref_ptr<const Mesh>> _variants;
     mutable std::once_flag _surfaceOnce;
     mutable std::shared_ptr<const surface::SurfaceMesh> _surface;
 };

@@ -1,5 +1,6 @@
 #include "scene/NodeSettings.h"
 
+#include "scene/ModelRoot.h"
 #include "scene/PrimitiveDrawable.h"
 
 #include <osg/UserDataContainer>
@@ -41,8 +42,10 @@ Settings inheritedSettings(const osg::Node& node) {
 void restyle(osg::Node& node, const Settings& inherited) {
     const Settings own = ownSettings(node);
     const Settings effective = own.over(inherited);
-    if (node.getUpdateCallback() && inherited != settingsObjectOf(node).inherited)
-        store(node, own, inherited); // for the InheritanceWatcher, which may be one of several callbacks
+    // For followParents(), which a model's root calls, and an InheritanceWatcher among any other node's callbacks.
+    if ((node.getUpdateCallback() || typeid(node) == typeid(scene::ModelRoot)) &&
+        inherited != settingsObjectOf(node).inherited)
+        store(node, own, inherited);
     if (auto* drawable = dynamic_cast<scene::PrimitiveDrawable*>(&node)) {
         drawable->applySettings(effective);
     } else if (osg::Group* group = node.asGroup()) {
@@ -76,9 +79,13 @@ void scene::storeSettings(osg::Node& node, const Settings& settings) {
     store(node, settings, Settings(settingsObjectOf(node).inherited));
 }
 
+void scene::followParents(osg::Node& node) {
+    if (const Settings inherited = inheritedSettings(node); inherited != settingsObjectOf(node).inherited)
+        restyle(node, inherited);
+}
+
 void scene::InheritanceWatcher::operator()(osg::Node* node, osg::NodeVisitor* visitor) {
-    if (const Settings inherited = inheritedSettings(*node); inherited != settingsObjectOf(*node).inherited)
-        restyle(*node, inherited);
+    followParents(*node);
     traverse(node, visitor);
 }
 

@@ -21,7 +21,10 @@ public:
 /// Stores a node's own settings, and leaves its primitives as they are.
 void storeSettings(osg::Node& node, const Settings& settings);
 
-/// On a model's root: restyles the model when a host moves it under nodes with other settings.
+/// Restyles what is under the node, if a host has moved it under nodes with other settings.
+void followParents(osg::Node& node);
+
+/// Calls that for a converted subgraph, in each update traversal.
 class InheritanceWatcher : public osg::NodeCallback {
 public:
     InheritanceWatcher() = default;

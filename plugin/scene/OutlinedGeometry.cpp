@@ -1,21 +1,33 @@
 #include "scene/OutlinedGeometry.h"
 
 #include "mesh/OutlineVertices.h"
+#include "mesh/Silhouettes.h"
+
+#include <numeric>
 
 namespace osgTessera::scene {
 namespace {
 
-template <typename Array>
-void appendCopies(osg::ref_ptr<Array>& array, mesh::Indices copied, osg::BufferObject* buffer) {
-    if (!array || copied.empty())
-        return;
-    const osg::ref_ptr<Array> longer = new Array(osg::Array::BIND_PER_VERTEX);
-    longer->reserve(array->size() + copied.size());
-    longer->assign(array->begin(), array->end());
-    for (const std::uint32_t original : copied)
-        longer->push_back((*array)[original]);
-    longer->setBufferObject(buffer);
-    array = longer;
+VertexArrays gathered(VertexArrays vertices, mesh::Indices sources, osg::BufferObject* buffer) {
+    VertexArrays::forEach(vertices, [&]<typename Array>(std::string_view, osg::ref_ptr<Array>& array) {
+        if (!array)
+            return;
+        const osg::ref_ptr<Array> copies = new Array(osg::Array::BIND_PER_VERTEX);
+        copies->reserve(sources.size());
+        for (const std::uint32_t source : sources)
+            copies->push_back((*array)[source]);
+        copies->setBufferObject(buffer);
+        array = copies;
+    });
+    if (vertices.deformation)
+        vertices.deformation = std::make_shared<const surface::Deformation>(vertices.deformation->gathered(sources));
+    return vertices;
+}
+
+std::vector<std::uint32_t> countingTo(std::size_t count) {
+    std::vector<std::uint32_t> numbers(count);
+    std::iota(numbers.begin(), numbers.end(), 0);
+    return numbers;
 }
 
 } // namespace
@@ -23,12 +35,26 @@ void appendCopies(osg::ref_ptr<Array>& array, mesh::Indices copied, osg::BufferO
 OutlinedGeometry buildOutlinedGeometry(const Primitive& primitive) {
     const std::vector<std::uint32_t> triangles = primitive.triangles();
     const mesh::Outline outline(primitive.positions(), triangles, primitive.outlinePairs);
-    const mesh::OutlineVertices split = mesh::assignEdgeCoordinates(outline, triangles, primitive.positions().size());
-
     const osg::ref_ptr<osg::VertexBufferObject> buffer = new osg::VertexBufferObject;
     VertexArrays vertices = primitive.geometry.vertices;
-    VertexArrays::forEach(vertices,
-                          [&](std::string_view, auto& array) { appendCopies(array, split.copied, buffer.get()); });
+    mesh::OutlineVertices split;
+    if (primitive.silhouettePairs.empty()) {
+        split = mesh::assignEdgeCoordinates(outline, triangles, primitive.positions().size());
+        std::vector<std::uint32_t> sources = countingTo(primitive.positions().size());
+        sources.insert(sources.end(), split.copied.begin(), split.copied.end());
+        if (!split.copied.empty())
+            vertices = gathered(vertices, sources, buffer.get());
+    } else {
+        split.triangles = countingTo(triangles.size());
+        for (std::size_t first = 0; first < triangles.size(); first += 3)
+            std::ranges::copy(outline.coordinates(mesh::Indices(triangles).subspan(first).first<3>()),
+                              std::back_inserter(split.coordinates));
+        vertices = gathered(vertices, triangles, buffer.get());
+        vertices.marks = new osg::Vec4Array(osg::Array::BIND_PER_VERTEX);
+        for (const glm::vec4& plane : mesh::planesBeyond(primitive.positions(), triangles, primitive.silhouettePairs))
+            vertices.marks->push_back({plane.x, plane.y, plane.z, plane.w});
+        vertices.marks->setBufferObject(buffer.get());
+    }
     vertices.edgeCoordinates = new osg::Vec4ubArray(osg::Array::BIND_PER_VERTEX);
     vertices.edgeCoordinates->reserve(split.coordinates.size());
     for (const mesh::EdgeCoordinates& each : split.coordinates)

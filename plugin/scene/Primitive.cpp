@@ -19,10 +19,23 @@ bool VertexArrays::hasTranslucentColors() const {
     return colors && std::ranges::any_of(*colors, [](const osg::Vec4f& color) { return color.a() < 1; });
 }
 
+unsigned VertexArrays::arraysPresent() const {
+    unsigned bits = edgeCoordinates ? 1 : 0;
+    forEach(*this, [&bits](std::string_view, const auto& array) { bits = bits << 1 | (array ? 1 : 0); });
+    return bits;
+}
+
+std::vector<std::uint32_t> DrawData::triangles() const {
+    osg::TriangleIndexFunctor<TriangleCollector> collector;
+    collector.indices.reserve(elements->getNumIndices());
+    elements->accept(collector);
+    return std::move(collector.indices);
+}
+
 void DrawData::forEachGLObject(const render::ObjectVisitor& visit) const {
-    std::vector<osg::Object*> objects{elements.get(),         vertices.positions.get(),
-                                      vertices.normals.get(), vertices.tangents.get(),
-                                      vertices.colors.get(),  vertices.edgeCoordinates.get()};
+    std::vector<osg::Object*> objects{elements.get(),          vertices.positions.get(), vertices.normals.get(),
+                                      vertices.tangents.get(), vertices.colors.get(),    vertices.edgeCoordinates.get(),
+                                      vertices.marks.get()};
     for (const osg::ref_ptr<osg::Vec2Array>& uvs : vertices.uvs)
         objects.push_back(uvs.get());
     for (osg::Object* object : objects) {
@@ -43,18 +56,27 @@ const TextureMap* Primitive::heightMap() const {
                : nullptr;
 }
 
-std::vector<std::uint32_t> Primitive::triangles() const {
-    osg::TriangleIndexFunctor<TriangleCollector> collector;
-    collector.indices.reserve(3 * triangleCount());
-    elements().accept(collector);
-    return std::move(collector.indices);
-}
-
 std::size_t Primitive::triangleCount() const {
     if (!hasFaces())
         return 0;
     const unsigned count = elements().getNumIndices();
     return elements().getMode() == GL_TRIANGLES ? count / 3 : count - 2;
+}
+
+std::array<std::uint32_t, 3> Primitive::triangle(std::size_t index) const {
+    const auto at = [this](std::size_t place) { return elements().index(static_cast<unsigned>(place)); };
+    if (elements().getMode() == GL_TRIANGLE_STRIP)
+        return {at(index), at(index + 1 + index % 2), at(index + 2 - index % 2)};
+    if (elements().getMode() == GL_TRIANGLE_FAN)
+        return {at(0), at(index + 1), at(index + 2)};
+    return {at(3 * index), at(3 * index + 1), at(3 * index + 2)};
+}
+
+std::array<std::uint32_t, 2> Primitive::side(std::size_t index) const {
+    // glTF puts a fan's hub last, where OSG puts it first.
+    const std::size_t first = index + (elements().getMode() == GL_TRIANGLE_FAN ? 1 : 0);
+    const std::array<std::uint32_t, 3> corners = triangle(index / 3);
+    return {corners[first % 3], corners[(first + 1) % 3]};
 }
 
 std::vector<std::uint32_t> Primitive::indices() const {

@@ -1,41 +1,43 @@
 #include "scene/PrimitiveDrawable.h"
 
-#include "pipeline/Tessellator.h"
-#include "render/StateSets.h"
+#include "scene/Query.h"
 #include "scene/ResolveStyle.h"
 
+#include <osg/KdTree>
 #include <osgUtil/Optimizer>
 
 namespace osgTessera::scene {
 
-struct PrimitiveDrawable::Tessellated {
-    pipeline::Request request;
-    std::mutex mutex; ///< for the rest
-    pipeline::Drawn lastDrawn;
-    std::vector<pipeline::MeshPromise> promises;
-
-    ~Tessellated() {
-        for (pipeline::MeshPromise& promise : promises)
-            promise.set_value(nullptr);
-    }
-};
-
-PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored, bool spansNodes)
-    : _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored), _spansNodes(spansNodes) {
-    // Settings may change in any update traversal. This also keeps the Optimizer from merging siblings.
-    _dataVariance = DYNAMIC;
-    _supportsDisplayList = false;
-    _useDisplayList = false;
-    _useVertexBufferObjects = true;
+PrimitiveDrawable::Tessellated::~Tessellated() {
+    for (auto& promise : promises)
+        promise.set_value(nullptr);
 }
 
+PrimitiveDrawable::PrimitiveDrawable(const Mesh* mesh, std::size_t primitive, bool isMirrored, bool spansNodes)
+    : _fileMesh(mesh), _mesh(mesh), _primitive(primitive), _isMirrored(isMirrored), _spansNodes(spansNodes) {}
+
+// Arrays and textures belong to the mesh, which never changes, so even a deep copy shares them.
 PrimitiveDrawable::PrimitiveDrawable(const PrimitiveDrawable& other, const osg::CopyOp& copyOp)
-    : osg::Geometry(other, copyOp), _mesh(other._mesh), _primitive(other._primitive), _isMirrored(other._isMirrored),
-      _style(other._style), _spansNodes(other._spansNodes), _plain(other._plain), _region(other._region) {
+    : SharedArrays(other, copyOp.getCopyFlags() & (osg::CopyOp::DEEP_COPY_USERDATA | osg::CopyOp::DEEP_COPY_CALLBACKS |
+                                                   osg::CopyOp::DEEP_COPY_STATESETS)),
+      slot(other.slot), _fileMesh(other._fileMesh), _mesh(other._mesh), _primitive(other._primitive),
+      _isMirrored(other._isMirrored), _spansNodes(other._spansNodes), _style(other._style), _plain(other._plain),
+      _region(other._region), _pose(other._pose), _instances(other._instances) {
     if (other._tessellated) {
         _tessellated = std::make_shared<Tessellated>();
-        _tessellated->request = other._tessellated->request;
+        _tessellated->surface = other._tessellated->surface;
+        _tessellated->settings = other._tessellated->settings;
     }
+}
+
+void PrimitiveDrawable::setMesh(const Mesh* mesh) {
+    _fileMesh = _mesh = mesh;
+    _plain = nullptr;
+}
+
+void PrimitiveDrawable::setVariant(std::string_view name) {
+    if (const Mesh* mesh = &_fileMesh->variant(name); std::exchange(_mesh, mesh) != mesh)
+        _plain = nullptr;
 }
 
 void PrimitiveDrawable::applySettings(const Settings& effective) {
@@ -45,36 +47,55 @@ void PrimitiveDrawable::applySettings(const Settings& effective) {
 void PrimitiveDrawable::applySettings(const Settings& effective, const ImageSource::Warn& warn) {
     if (!_mesh)
         return;
-    const Primitive& primitive = _mesh->primitives()[_primitive];
-    if (const auto tessellation = primitive.hasFaces() ? resolveTessellation(*_mesh, effective) : std::nullopt) {
+    const Primitive& source = primitive();
+    render::Style style = resolveStyle(*_mesh, _primitive, effective, _isMirrored);
+    if (const auto tessellation = source.hasFaces() ? resolveTessellation(*_mesh, effective) : std::nullopt) {
         if (!_tessellated)
             _tessellated = std::make_shared<Tessellated>();
-        _tessellated->request = {_mesh->surface(warn), nullptr, _primitive, nullptr, *tessellation};
+        _tessellated->surface = _mesh->surface(warn);
+        _tessellated->settings = *tessellation;
     } else {
         _tessellated = nullptr;
+        style.isInstanced = _instances.valid();
+        if (const auto& deformation = source.geometry.vertices.deformation; deformation && _pose) {
+            style.influenceSets = _pose->jointCount() > 0 ? deformation->influenceSets : 0;
+            style.targetParts = deformation->targetParts;
+        }
     }
     dirtyBound();
-
-    const render::Style style = resolveStyle(*_mesh, _primitive, effective, _isMirrored);
     if (_plain && style == _style)
         return;
+
     _style = style;
     // Tessellation has vertices of its own, outlines included.
-    _plain = style.hasOutline() && !_tessellated ? &_mesh->outlined(_primitive).geometry : &primitive.geometry;
+    const DrawData* data =
+        style.hasOutline() && !_tessellated ? &_mesh->outlined(_primitive).geometry : &source.geometry;
+    if (std::exchange(_plain, data) != data)
+        slot = {};
     takeArrays(*_plain);
-    _primitives.assign(1, style.showsPatches ? makePatches() : _plain->elements);
-    setStateSet(primitive.material->stateSet(style, warn));
+    if (style.showsPatches)
+        _primitives.assign(1, makePatches());
+    setStateSet(source.material->stateSet(style, warn));
     dirtyGLObjects();
 }
 
 osg::ref_ptr<osg::PrimitiveSet> PrimitiveDrawable::makePatches() const {
-    const Primitive& primitive = _mesh->primitives()[_primitive];
-    const std::vector<std::uint32_t> indices = primitive.quads.empty() ? primitive.triangles() : primitive.quads;
+    const std::vector<std::uint32_t> indices = primitive().quads.empty() ? primitive().triangles() : primitive().quads;
     return new osg::DrawElementsUInt(GL_PATCHES, indices.begin(), indices.end());
 }
 
-const pipeline::Request* PrimitiveDrawable::tessellation() const {
-    return _tessellated ? &_tessellated->request : nullptr;
+const pipeline::Tessellation* PrimitiveDrawable::tessellation() const {
+    return _tessellated ? &_tessellated->settings : nullptr;
+}
+
+pipeline::Request PrimitiveDrawable::request() const {
+    const std::shared_ptr<const surface::SurfaceMesh>& rest = _tessellated->surface;
+    return {_pose ? _pose->posed(rest) : rest, _region ? _region->mask(*rest) : nullptr, _primitive,
+            _spansNodes || getNumParents() == 0 ? nullptr : getParent(0), _tessellated->settings};
+}
+
+const DrawData& PrimitiveDrawable::posedGeometry() const {
+    return _pose ? _pose->posed(primitive().geometry) : primitive().geometry;
 }
 
 pipeline::Drawn PrimitiveDrawable::lastDrawn() const {
@@ -91,33 +112,23 @@ std::future<osg::ref_ptr<osg::Geometry>> PrimitiveDrawable::requestRefinedMesh()
     return keeper->promises.emplace_back().get_future();
 }
 
-void PrimitiveDrawable::takeArrays(const DrawData& geometry) {
-    // The arrays come with their buffer objects, so the setters would only repeat work for each of them.
-    const VertexArrays& vertices = geometry.vertices;
-    _vertexArray = vertices.positions;
-    _normalArray = vertices.normals;
-    _colorArray = vertices.colors;
-    const auto place = [](ArrayList& list, std::size_t slot, osg::Array* array) {
-        if (array && list.size() <= slot)
-            list.resize(slot + 1);
-        if (slot < list.size())
-            list[slot] = array;
-    };
-    for (std::size_t set = 0; set < vertices.uvs.size(); ++set)
-        place(_texCoordList, set, vertices.uvs[set].get());
-    place(_vertexAttribList, render::tangentAttribute, vertices.tangents.get());
-    place(_vertexAttribList, render::edgeAttribute, vertices.edgeCoordinates.get());
-    // Vertex array objects record the old set of arrays.
-    for (unsigned context = 0; context < _vertexArrayStateList.size(); ++context) {
-        if (osg::ref_ptr<osg::VertexArrayState>& recorded = _vertexArrayStateList[context]) {
-            recorded->release();
-            recorded = nullptr;
-        }
-    }
+bool PrimitiveDrawable::mayJoinBatch() const {
+    return _plain && !_tessellated && !_pose && !_instances && !_plain->vertices.marks && _style.hasFaces &&
+           _vertexArray == _plain->vertices.positions && !getCullCallback() && !getDrawCallback() && _stateset &&
+           _stateset->getRenderBinMode() == osg::StateSet::INHERIT_RENDERBIN_DETAILS;
 }
 
 void PrimitiveDrawable::accept(osg::NodeVisitor& visitor) {
     if (!visitor.validNodeMask(*this))
+        return;
+    if (visitor.getVisitorType() == osg::NodeVisitor::CULL_VISITOR) {
+        if (!Batcher::collect(*this, visitor))
+            osg::Geometry::accept(visitor);
+        return;
+    }
+    const bool hasMoved = _plain && (isDeformed() || _instances);
+    if (((hasMoved || _tessellated) && answerQuery(*this, visitor)) ||
+        (hasMoved && dynamic_cast<osg::KdTreeBuilder*>(&visitor)))
         return;
     // This pass of the Optimizer gives each drawable its own copy of shared positions and normals, even where it then
     // bakes nothing, so it is shown none.
@@ -134,11 +145,19 @@ void PrimitiveDrawable::accept(osg::NodeVisitor& visitor) {
 
 template <typename Functor>
 void PrimitiveDrawable::acceptFunctor(Functor& functor) const {
-    if (!_style.showsPatches)
+    if (!_plain || !(_style.showsPatches || isDeformed() || _instances))
         return osg::Geometry::accept(functor);
-    const osg::Vec3Array& positions = *_plain->vertices.positions;
-    functor.setVertexArray(positions.getNumElements(), &positions.front());
-    _plain->elements->accept(functor);
+    const DrawData& data = _pose ? _pose->posed(*_plain) : *_plain;
+    const std::vector<osg::Vec3f>& positions = data.vertices.positions->asVector();
+    std::vector<osg::Vec3f> placed(_instances ? positions.size() : 0);
+    for (std::size_t copy = 0; copy < copyCount(); ++copy) {
+        if (_instances)
+            std::ranges::transform(
+                positions, placed.begin(),
+                [matrix = _instances->places()[copy].matrix()](const osg::Vec3f& each) { return each * matrix; });
+        functor.setVertexArray(static_cast<unsigned>(positions.size()), (_instances ? placed : positions).data());
+        data.elements->accept(functor);
+    }
 }
 
 void PrimitiveDrawable::accept(osg::PrimitiveFunctor& functor) const {
@@ -149,13 +168,28 @@ void PrimitiveDrawable::accept(osg::PrimitiveIndexFunctor& functor) const {
     acceptFunctor(functor);
 }
 
+surface::Box PrimitiveDrawable::ownBox() const {
+    if (_tessellated)
+        return request().surface->primitives[_primitive].extent.at(_tessellated->settings.detail.displacementScale);
+    if (isDeformed())
+        return primitive().geometry.vertices.deformation->boundsIn(_pose->table());
+    const mesh::Positions positions = primitive().positions();
+    surface::Box box = surface::boxOf(positions.front());
+    for (const glm::vec3& position : positions)
+        box = surface::grow(box, position);
+    return box;
+}
+
 osg::BoundingBox PrimitiveDrawable::computeBoundingBox() const {
-    if (!_tessellated)
+    if (!_plain || !(_tessellated || isDeformed() || _instances))
         return osg::Geometry::computeBoundingBox();
-    const pipeline::Request& request = _tessellated->request;
-    const surface::Box box =
-        request.surface->primitives[_primitive].extent.at(request.settings.detail.displacementScale);
-    return {box.low.x, box.low.y, box.low.z, box.high.x, box.high.y, box.high.z};
+    const surface::Box own = ownBox();
+    osg::BoundingBox bounds;
+    for (std::size_t copy = 0; copy < copyCount(); ++copy) {
+        const surface::Box box = _instances ? surface::placed(&(*_instances->rows())[3 * copy], own) : own;
+        bounds.expandBy(toOsg(box));
+    }
+    return bounds;
 }
 
 void PrimitiveDrawable::compileGLObjects(osg::RenderInfo& renderInfo) const {
@@ -163,68 +197,23 @@ void PrimitiveDrawable::compileGLObjects(osg::RenderInfo& renderInfo) const {
         osg::Geometry::compileGLObjects(renderInfo);
 }
 
-void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
-    if (!_mesh)
-        return;
-    osg::State& state = *renderInfo.getState();
-    if (!render::drawsBackFacesFirst(state, _mesh->primitives()[_primitive].material->parameters().factors, _style))
-        return drawOnce(renderInfo);
-    for (const bool backFaces : {true, false}) {
-        render::showOnly(state, backFaces);
-        drawOnce(renderInfo);
-    }
-    state.applyMode(GL_CULL_FACE, false);
-}
-
-void PrimitiveDrawable::drawOnce(osg::RenderInfo& renderInfo) const {
-    if (!_tessellated || !drawTessellated(renderInfo))
-        drawWhole(renderInfo);
-}
-
-bool PrimitiveDrawable::drawTessellated(osg::RenderInfo& renderInfo) const {
-    pipeline::Request request = _tessellated->request;
-    if (!_spansNodes && getNumParents() > 0)
-        request.group = getParent(0);
-    if (_region)
-        request.region = _region->mask(*request.surface);
-    pipeline::Tessellator& tessellator = pipeline::Tessellator::of(*renderInfo.getState());
-    const pipeline::Drawn drawn = tessellator.draw(renderInfo, request, getStateSet());
-
-    const std::scoped_lock lock(_tessellated->mutex);
-    _tessellated->lastDrawn = drawn;
-    for (pipeline::MeshPromise& promise : std::exchange(_tessellated->promises, {}))
-        tessellator.readBack(*renderInfo.getState(), request, std::move(promise));
-    return drawn.plan != nullptr;
-}
-
-void PrimitiveDrawable::drawWhole(osg::RenderInfo& renderInfo) const {
-    osg::State& state = *renderInfo.getState();
-    osg::VertexArrayState& arrays = *state.getCurrentVertexArrayState();
-    // Turning attribute aliasing on makes OSG 3.6 forget the slots past its own, and then index them all the same.
-    if (!_vertexAttribList.empty() || _tessellated)
-        arrays.assignVertexAttribArrayDispatcher(render::edgeAttribute + 1);
-    if (!_tessellated)
-        return osg::Geometry::drawImplementation(renderInfo);
-
-    // The context cannot tessellate, so the triangles are drawn, with their outline.
-    const osg::ref_ptr<PrimitiveDrawable> whole = new PrimitiveDrawable(_mesh.get(), _primitive, _isMirrored);
-    const DrawData& data = _style.hasOutline() ? _mesh->outlined(_primitive).geometry : *_plain;
-    whole->takeArrays(data);
-    whole->_primitives.assign(1, data.elements);
-    arrays.setRequiresSetArrays(true);
-    whole->osg::Geometry::drawImplementation(renderInfo);
+void PrimitiveDrawable::forEachGLObject(const render::ObjectVisitor& visit) const {
+    if (_fileMesh)
+        _fileMesh->forEachGLObject(visit, _primitive);
+    if (_pose)
+        _pose->forEachGLObject(visit);
+    if (slot.pool)
+        slot.pool->geometry.forEachGLObject(visit);
 }
 
 void PrimitiveDrawable::resizeGLObjectBuffers(unsigned contexts) {
     osg::Geometry::resizeGLObjectBuffers(contexts);
-    if (_mesh)
-        _mesh->forEachGLObject([contexts](osg::Object& object) { object.resizeGLObjectBuffers(contexts); }, _primitive);
+    forEachGLObject([contexts](osg::Object& object) { object.resizeGLObjectBuffers(contexts); });
 }
 
 void PrimitiveDrawable::releaseGLObjects(osg::State* state) const {
     osg::Geometry::releaseGLObjects(state);
-    if (_mesh)
-        _mesh->forEachGLObject([state](osg::Object& object) { object.releaseGLObjects(state); }, _primitive);
+    forEachGLObject([state](osg::Object& object) { object.releaseGLObjects(state); });
 }
 
 } // namespace osgTessera::scene

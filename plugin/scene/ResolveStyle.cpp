@@ -41,9 +41,12 @@ render::Style resolveStyle(const Mesh& mesh, std::size_t primitive, const Settin
 
     style.isMirrored = isMirrored;
     style.wireframe = number(Setting::Wireframe) != 0;
-    if (!source.outlinePairs.empty() && number(Setting::Outline) != 0 && !style.wireframe) {
+    if (source.isOutlined() && number(Setting::Outline) != 0 && !style.wireframe) {
         style.outlineWidth = number(Setting::OutlineWidth);
-        style.outlineColor = static_cast<std::uint32_t>(settings.number(Setting::OutlineColor));
+        style.outlineColor = source.outlineColor && !settings.has(Setting::OutlineColor)
+                                 ? *source.outlineColor
+                                 : static_cast<std::uint32_t>(settings.number(Setting::OutlineColor));
+        style.hasSilhouettes = !source.silhouettePairs.empty();
     }
 
     style.view = static_cast<render::View>(number(Setting::View));

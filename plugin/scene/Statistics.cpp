@@ -12,12 +12,13 @@ public:
     void add(const scene::PrimitiveDrawable& drawable) {
         const scene::Mesh& mesh = *drawable.mesh();
         const scene::Primitive& primitive = mesh.primitives()[drawable.primitiveIndex()];
+        const std::size_t copies = drawable.copyCount();
         statistics.primitives += 1;
-        statistics.vertices += primitive.positions().size();
-        statistics.triangles += primitive.triangleCount();
-        statistics.quads += primitive.quads.size() / 4;
+        statistics.vertices += copies * primitive.positions().size();
+        statistics.triangles += copies * primitive.triangleCount();
+        statistics.quads += copies * primitive.quads.size() / 4;
         if (!primitive.outlinePairs.empty())
-            statistics.outlineEdges += mesh.outlined(drawable.primitiveIndex()).edgeCount;
+            statistics.outlineEdges += copies * mesh.outlined(drawable.primitiveIndex()).edgeCount;
         statistics.meshes += isNew(&mesh) ? 1 : 0;
         if (isNew(primitive.material.get()))
             count(*primitive.material);

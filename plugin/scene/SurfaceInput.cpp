@@ -28,6 +28,8 @@ surface::PrimitiveInput surfaceInputOf(const Primitive& primitive, const ImageSo
     input.triangles = primitive.triangles();
     input.quads = primitive.quads;
     input.outlinePairs = primitive.outlinePairs;
+    input.isOutlined = primitive.isOutlined();
+    input.deformation = arrays.deformation;
     input.isDoubleSided = factors.isDoubleSided;
 
     const TextureMap* map = primitive.heightMap();

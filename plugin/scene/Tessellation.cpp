@@ -11,23 +11,21 @@ using scene::PrimitiveDrawable;
 
 void setRegion(osg::Group& node, const std::optional<Region>& region) {
     std::map<const scene::Mesh*, osg::ref_ptr<const scene::NodeRegion>> byMesh;
-    for (unsigned i = 0; i < node.getNumChildren(); ++i) {
-        if (auto* drawable = dynamic_cast<PrimitiveDrawable*>(node.getChild(i))) {
-            osg::ref_ptr<const scene::NodeRegion>& shared = byMesh[drawable->mesh()];
-            if (region && !shared)
-                shared = new scene::NodeRegion(*region);
-            drawable->setRegion(shared.get());
-        }
-    }
+    scene::forEachOwnPrimitive(node, [&](PrimitiveDrawable& drawable) {
+        osg::ref_ptr<const scene::NodeRegion>& shared = byMesh[drawable.mesh()];
+        if (region && !shared)
+            shared = new scene::NodeRegion(*region);
+        drawable.setRegion(shared.get());
+    });
 }
 
 std::optional<Region> regionOf(const osg::Group& node) {
-    for (unsigned i = 0; i < node.getNumChildren(); ++i) {
-        if (const auto* drawable = dynamic_cast<const PrimitiveDrawable*>(node.getChild(i));
-            drawable && drawable->region())
-            return drawable->region()->faces();
-    }
-    return {};
+    std::optional<Region> region;
+    scene::forEachOwnPrimitive(node, [&region](const PrimitiveDrawable& drawable) {
+        if (!region && drawable.region())
+            region = drawable.region()->faces();
+    });
+    return region;
 }
 
 std::vector<std::uint32_t> meshletFaces(const osg::Drawable& primitive, std::uint32_t face) {
@@ -57,7 +55,8 @@ DrawCounts collectDrawCounts(osg::Node& subgraph) {
         const std::size_t index = drawable.primitiveIndex();
         const surface::SurfacePrimitive& primitive = plan->request.surface->primitives[index];
         const surface::Part& part = plan->parts[index];
-        counts.triangles += surface::countTriangles(*plan, index, used == pipeline::Pipeline::Patches);
+        counts.triangles +=
+            drawable.copyCount() * surface::countTriangles(*plan, index, used == pipeline::Pipeline::Patches);
         counts.plainMeshlets += part.plain.size();
         counts.refinedMeshlets += part.refined.size();
         counts.culledMeshlets += primitive.meshlets.size() - part.plain.size() - part.refined.size();

@@ -9,13 +9,13 @@ namespace osgTessera::scene {
 namespace {
 
 std::string keyOf(const import::FactorName& factor) {
-    return std::string(factor.holder) + "." + std::string(factor.name);
+    return std::string(factor.holder) + std::string(factor.map) + "." + std::string(factor.name);
 }
 
 /// By name, and only those that are set, so that a new factor needs no new version.
 void writeFactors(RecordWriter& out, render::MaterialFactors factors) {
     out.line("Flags", static_cast<int>(factors.alphaMode), factors.isDoubleSided, factors.isUnlit,
-             factors.classic.value_or(-1));
+             factors.isSpecularGlossiness, factors.classic.value_or(-1));
     render::MaterialFactors defaults;
     const std::vector<import::FactorName> unset = import::factorNames(defaults);
     for (auto other = unset.begin(); const import::FactorName& factor : import::factorNames(factors)) {
@@ -31,7 +31,7 @@ void writeFactors(RecordWriter& out, render::MaterialFactors factors) {
 void readFactors(RecordReader& in, render::MaterialFactors& factors) {
     int alphaMode = 0;
     int classic = 0;
-    in.line("Flags", alphaMode, factors.isDoubleSided, factors.isUnlit, classic);
+    in.line("Flags", alphaMode, factors.isDoubleSided, factors.isUnlit, factors.isSpecularGlossiness, classic);
     factors.alphaMode = static_cast<render::AlphaMode>(alphaMode);
     if (classic >= 0)
         factors.classic = classic;

@@ -8,20 +8,45 @@
 namespace osgTessera::scene {
 namespace {
 
-template <typename Element>
-std::vector<Element> readElements(RecordReader& in, const char* name) {
-    const std::vector<std::uint8_t> bytes = in.bytes(name);
-    std::vector<Element> elements(bytes.size() / sizeof(Element));
-    std::copy_n(bytes.data(), elements.size() * sizeof(Element), reinterpret_cast<std::uint8_t*>(elements.data()));
-    return elements;
-}
-
 std::vector<std::uint32_t> readIndices(RecordReader& in, const char* name, std::size_t vertexCount,
                                        std::size_t multiple) {
-    std::vector<std::uint32_t> indices = readElements<std::uint32_t>(in, name);
+    std::vector<std::uint32_t> indices;
+    in.elements(name, indices);
     RecordReader::expect(indices.size() % multiple == 0 && (indices.empty() || std::ranges::max(indices) < vertexCount),
                          name);
     return indices;
+}
+
+template <typename Record, typename Variants>
+void transferVariants(Record& record, Variants& variants) {
+    record.list("Variants", variants, [&record](auto& variant) {
+        record.line("Variant", variant.first);
+        record.reference("Material", variant.second);
+    });
+}
+
+template <typename Record, typename AnyDeformation>
+void transferDeformation(Record& record, AnyDeformation& deformation) {
+    record.line("Deformation", deformation.influenceSets, deformation.targetParts);
+    record.elements("Influences", deformation.influences);
+    record.elements("Offsets", deformation.offsets);
+}
+
+std::shared_ptr<const surface::Deformation> readDeformation(RecordReader& in, mesh::Positions positions) {
+    const auto deformation = std::make_shared<surface::Deformation>();
+    transferDeformation(in, *deformation);
+    deformation->vertexCount = static_cast<int>(positions.size());
+    const auto sets = static_cast<std::size_t>(deformation->influenceSets);
+    const auto parts = static_cast<std::size_t>(deformation->targetParts);
+    const auto isInRange = [](const glm::vec4& each) {
+        return all(greaterThanEqual(each, glm::vec4(0))) && all(lessThan(each, glm::vec4(65536)));
+    };
+    RecordReader::expect(sets <= surface::Deformation::mostInfluenceSets && parts <= 3 &&
+                             deformation->influences.size() == 2 * sets * positions.size() &&
+                             std::ranges::all_of(deformation->influences, isInRange),
+                         "Deformation");
+    deformation->measure(positions);
+    return sets + parts > 0 ? deformation : nullptr;
 }
 
 void writePrimitive(RecordWriter& out, const Primitive& primitive) {
@@ -33,10 +58,15 @@ void writePrimitive(RecordWriter& out, const Primitive& primitive) {
     });
     const std::vector<std::uint32_t> indices = primitive.indices();
     out.line("Mode", primitive.elements().getMode());
-    out.bytes("Indices", std::as_bytes(std::span(indices)));
-    out.bytes("Quads", std::as_bytes(std::span(primitive.quads)));
-    out.bytes("Outline", std::as_bytes(std::span(primitive.outlinePairs)));
-    out.object("Material", primitive.material.get());
+    out.elements("Indices", indices);
+    out.elements("Quads", primitive.quads);
+    out.elements("Outline", primitive.outlinePairs);
+    out.elements("Silhouettes", primitive.silhouettePairs);
+    out.line("OutlineColor", primitive.outlineColor.has_value(), primitive.outlineColor.value_or(0));
+    out.reference("Material", primitive.material);
+    transferVariants(out, primitive.variants);
+    static const surface::Deformation none;
+    transferDeformation(out, primitive.geometry.vertices.deformation ? *primitive.geometry.vertices.deformation : none);
 }
 
 VertexArrays readVertices(RecordReader& in) {
@@ -76,8 +106,14 @@ Primitive readPrimitive(RecordReader& in) {
                          "Mode");
     primitive.quads = readIndices(in, "Quads", count, 4);
     primitive.outlinePairs = readIndices(in, "Outline", count, 2);
-    primitive.material = in.object<Material>("Material");
-    RecordReader::expect(primitive.material.valid(), "Material");
+    primitive.silhouettePairs = readIndices(in, "Silhouettes", count, 2);
+    bool hasColor = false;
+    in.line("OutlineColor", hasColor, primitive.outlineColor.emplace());
+    if (!hasColor)
+        primitive.outlineColor.reset();
+    in.reference("Material", primitive.material);
+    transferVariants(in, primitive.variants);
+    primitive.geometry.vertices.deformation = readDeformation(in, primitive.positions());
     return primitive;
 }
 
@@ -112,14 +148,11 @@ void Serializer::read(RecordReader& in, Mesh& mesh) {
 }
 
 void Serializer::write(RecordWriter& out, const NodeRegion& region) {
-    out.line("Primitives", region._faces.size());
-    for (const std::vector<FaceRun>& runs : region._faces)
-        out.bytes("Runs", std::as_bytes(std::span(runs)));
+    out.list("Primitives", region._faces, [&out](const std::vector<FaceRun>& runs) { out.elements("Runs", runs); });
 }
 
 void Serializer::read(RecordReader& in, NodeRegion& region) {
-    for (auto count = in.value<unsigned>("Primitives"); count > 0; --count)
-        region._faces.push_back(readElements<FaceRun>(in, "Runs"));
+    in.list("Primitives", region._faces, [&in](std::vector<FaceRun>& runs) { in.elements("Runs", runs); });
 }
 
 void Serializer::write(RecordWriter& out, const SettingsObject& settings) {
@@ -134,7 +167,10 @@ void Serializer::read(RecordReader& in, SettingsObject& settings) {
 
 /// Its arrays and its state set follow from the rest, so OSG's own wrappers for a geometry are not used.
 void Serializer::write(RecordWriter& out, const PrimitiveDrawable& drawable) {
-    out.object("Mesh", drawable._mesh.get());
+    out.object("Mesh", drawable._fileMesh.get());
+    out.line("Variant", drawable._mesh ? drawable._mesh->_variantName : std::string());
+    out.object("Pose", drawable._pose.get());
+    out.object("Instances", drawable._instances.get());
     out.line("Primitive", drawable._primitive, drawable._isMirrored, drawable._spansNodes);
     out.object("Region", drawable._region.get());
     out.line("Settings", textOf(effectiveSettings(drawable)));
@@ -146,10 +182,19 @@ void Serializer::write(RecordWriter& out, const PrimitiveDrawable& drawable) {
 
 void Serializer::read(RecordReader& in, PrimitiveDrawable& drawable) {
     const osg::ref_ptr<Mesh> mesh = in.object<Mesh>("Mesh");
+    const auto variant = in.value<std::string>("Variant");
+    const osg::ref_ptr<Pose> pose = drawable._pose = in.object<Pose>("Pose");
+    drawable._instances = in.object<Instances>("Instances");
+    for (std::size_t i = 0; mesh && pose && i < mesh->primitives().size(); ++i) {
+        const auto& deformation = mesh->primitives()[i].geometry.vertices.deformation;
+        RecordReader::expect(!deformation || deformation->suits(pose->weights().size(), pose->jointCount()), "Pose");
+    }
     unsigned primitive = 0;
     in.line("Primitive", primitive, drawable._isMirrored, drawable._spansNodes);
     RecordReader::expect(!mesh || primitive < mesh->primitives().size(), "Primitive");
-    drawable._mesh = mesh;
+    drawable.setMesh(mesh.get());
+    if (mesh)
+        drawable.setVariant(variant);
     drawable._primitive = primitive;
     drawable._region = in.object<NodeRegion>("Region");
     drawable.applySettings(readSettings(in, "Settings"));

@@ -52,10 +52,7 @@ bool readRecord(osgDB::InputStream& stream, osg::Object& object) {
 
 template <typename Type>
 osg::Object* create() {
-    if constexpr (std::is_same_v<Type, PrimitiveDrawable>)
-        return new PrimitiveDrawable(nullptr, 0, false);
-    else
-        return new Type;
+    return new Type;
 }
 
 template <typename Type>
@@ -69,7 +66,7 @@ osgDB::RegisterWrapperProxy wrap(const std::string& name, const std::string& bas
 }
 
 // They are in the library, since OSG drops an object that has no wrapper and still reports success.
-const std::array<osgDB::RegisterWrapperProxy, 8> wrappers{
+const std::array<osgDB::RegisterWrapperProxy, 11> wrappers{
     wrap<ImageSource>("ImageSource"),
     wrap<Texture>("Texture"),
     wrap<Material>("Material"),
@@ -77,6 +74,9 @@ const std::array<osgDB::RegisterWrapperProxy, 8> wrappers{
     wrap<NodeRegion>("NodeRegion"),
     wrap<SettingsObject>("SettingsObject"),
     wrap<PrimitiveDrawable>("PrimitiveDrawable"),
+    wrap<Pose>("Pose"),
+    wrap<Instances>("Instances"),
+    wrap<ModelRoot>("ModelRoot", "osg::Object osg::Node osg::Group osg::Transform osg::MatrixTransform"),
     wrap<InheritanceWatcher>("InheritanceWatcher", "osg::Object osg::Callback osg::NodeCallback")};
 
 } // namespace

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "scene/ModelRoot.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
 
@@ -24,6 +25,22 @@ struct RecordWriter {
     }
     void object(const char* name, const osg::Object* value);
     void bytes(const char* name, std::span<const std::byte> value);
+
+    // These have the same form in RecordReader, so that one function can do for both.
+    template <typename Type>
+    void reference(const char* name, const osg::ref_ptr<Type>& value) {
+        object(name, value.get());
+    }
+    template <typename Element>
+    void elements(const char* name, const std::vector<Element>& values) {
+        bytes(name, std::as_bytes(std::span(values)));
+    }
+    template <typename Item, typename Transfer>
+    void list(const char* name, const std::vector<Item>& items, const Transfer& transfer) {
+        line(name, items.size());
+        std::ranges::for_each(items, transfer);
+    }
+
     /// Throws unless the file is empty, or the options say `copyOutside`.
     void checkOutside(const std::string& file) const;
 
@@ -59,6 +76,25 @@ struct RecordReader {
         return stream.readObjectOfType<Type>();
     }
     std::vector<std::uint8_t> bytes(const char* name);
+
+    /// It must not be null.
+    template <typename Type>
+    void reference(const char* name, osg::ref_ptr<Type>& target) {
+        target = object<Type>(name);
+        expect(target.valid(), name);
+    }
+    template <typename Element>
+    void elements(const char* name, std::vector<Element>& values) {
+        const std::vector<std::uint8_t> stored = bytes(name);
+        values.resize(stored.size() / sizeof(Element));
+        std::copy_n(stored.data(), values.size() * sizeof(Element), reinterpret_cast<std::uint8_t*>(values.data()));
+    }
+    template <typename Item, typename Transfer>
+    void list(const char* name, std::vector<Item>& items, const Transfer& transfer) {
+        for (auto count = value<unsigned>(name); count > 0; --count)
+            transfer(items.emplace_back());
+    }
+
     static void expect(bool holds, const char* what);
 
 private:
@@ -84,6 +120,12 @@ struct Serializer {
     static void read(RecordReader& in, SettingsObject& settings);
     static void write(RecordWriter& out, const PrimitiveDrawable& drawable);
     static void read(RecordReader& in, PrimitiveDrawable& drawable);
+    static void write(RecordWriter& out, const Pose& pose);
+    static void read(RecordReader& in, Pose& pose);
+    static void write(RecordWriter& out, const Instances& instances);
+    static void read(RecordReader& in, Instances& instances);
+    static void write(RecordWriter& out, const ModelRoot& root);
+    static void read(RecordReader& in, ModelRoot& root);
     static void write(RecordWriter&, const InheritanceWatcher&) {}
     static void read(RecordReader&, InheritanceWatcher&) {}
 };

@@ -17,20 +17,22 @@ struct Points {
     std::vector<vec3> positions;
     std::vector<vec3> normals;
     std::vector<mesh::FaceList> lists;
+    std::map<std::uint32_t, const Deformation*> deformations; ///< by the first point that each is for
 };
 
 Points gatherPoints(std::span<const PrimitiveInput> inputs) {
     Points points;
     // Primitives often index one shared set of vertices, which is then numbered once.
-    std::map<std::pair<const vec3*, const vec3*>, std::uint32_t> firstVertices;
+    std::map<std::array<const void*, 3>, std::uint32_t> firstVertices;
     for (const PrimitiveInput& input : inputs) {
         if (input.corners() == 0) {
             points.lists.emplace_back();
             continue;
         }
-        const auto [entry, isNew] =
-            firstVertices.try_emplace({input.positions.data(), input.normals.data()}, points.positions.size());
+        const auto [entry, isNew] = firstVertices.try_emplace(
+            {input.positions.data(), input.normals.data(), input.deformation.get()}, points.positions.size());
         if (isNew) {
+            points.deformations[entry->second] = input.deformation.get();
             points.positions.insert(points.positions.end(), input.positions.begin(), input.positions.end());
             points.normals.resize(points.positions.size());
             std::ranges::transform(input.normals, points.normals.begin() + entry->second, unitOrZero);
@@ -38,6 +40,22 @@ Points gatherPoints(std::span<const PrimitiveInput> inputs) {
         points.lists.push_back({input.faces(), static_cast<std::size_t>(input.corners()), entry->second});
     }
     return points;
+}
+
+/// Parts the points in one place that a pose can part, as it does closed lips.
+void keepApartIfTheyMove(const Points& points, std::vector<std::uint32_t>& welded) {
+    constexpr int mostTried = 16; // keeps the work linear
+    const auto areAlike = [&points](std::uint32_t a, std::uint32_t b) {
+        const auto& [firstOfA, ofA] = *std::prev(points.deformations.upper_bound(a));
+        const auto& [firstOfB, ofB] = *std::prev(points.deformations.upper_bound(b));
+        return moveAlike(ofA, a - firstOfA, ofB, b - firstOfB);
+    };
+    std::vector<std::uint32_t> nextInPlace(welded.size(), mesh::noIndex);
+    for (std::uint32_t point = 0; point < welded.size(); ++point) {
+        std::uint32_t& tried = welded[point];
+        for (int count = 0; tried != point && !areAlike(tried, point); ++count)
+            tried = count == mostTried ? point : nextInPlace[tried] = std::min(nextInPlace[tried], point);
+    }
 }
 
 /// Makes the meshlets, and returns the faces' indices in their order.
@@ -70,7 +88,11 @@ vec2 Displacement::range() const {
 
 std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> inputs) {
     Points points = gatherPoints(inputs);
-    const std::vector<std::uint32_t> welded = mesh::weld(points.positions);
+    std::vector<std::uint32_t> welded = mesh::weld(points.positions);
+    const bool deforms =
+        std::ranges::any_of(inputs, [](const PrimitiveInput& input) { return input.deformation != nullptr; });
+    if (deforms)
+        keepApartIfTheyMove(points, welded);
     for (std::size_t point = 0; point < welded.size(); ++point)
         points.positions[point] = points.positions[welded[point]];
     // In the file's order, so that which faces decide an edge does not depend on the meshlet builder.
@@ -88,8 +110,12 @@ std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> 
             continue;
         primitive.isDoubleSided = inputs[i].isDoubleSided;
         primitive.displacement = inputs[i].displacement;
+        primitive.firstPoint = list.firstVertex;
+        primitive.deformation = inputs[i].deformation;
         const std::vector<std::uint32_t> ordered = orderFaces(list, points, welded, primitive);
         fillVertexTable(inputs[i], mesh::Positions(points.positions).subspan(list.firstVertex), ordered, primitive);
+        if (!deforms)
+            primitive.sourceVertices = std::vector<std::uint32_t>();
         primitive.sides.reserve(ordered.size());
         for (const std::uint32_t face : primitive.fileFaces) {
             for (const mesh::EdgeSides& edge : std::span(sides[i]).subspan(face * list.corners, list.corners))
@@ -109,6 +135,8 @@ std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> 
     if (surface->isDisplaced)
         sealDisplacement(inputs, points.lists, welded, *surface);
     measureMeshlets(*surface);
+    if (deforms)
+        surface->welded = std::move(welded);
     return surface;
 }
 

@@ -15,6 +15,8 @@ struct PrimitiveInput {
     std::vector<std::uint32_t> triangles;
     mesh::Indices quads; ///< stand for the triangles, if there are any
     mesh::Indices outlinePairs;
+    bool isOutlined = false; ///< by those, or by silhouettes
+    std::shared_ptr<const Deformation> deformation;
     bool isDoubleSided = false;
     Displacement displacement;
     std::vector<vec2> heightUvs; ///< for each vertex of a displaced primitive, in texels

@@ -13,24 +13,6 @@ namespace {
 
 constexpr float anyTilt = 1e9f;
 
-Extent extentOf(const Evaluator& face, vec2 range) {
-    Extent extent{patchBox(face.corners, face.sides[0], face.sides[1], face.sides[2], face.sides[3]), {}};
-    if (face.hasHeights) {
-        const Relief* relief = face.reliefs;
-        const Box directions =
-            patchBox(face.corners, relief[0].direction, relief[1].direction, relief[2].direction, relief[3].direction);
-        for (const vec3& direction : {directions.low, directions.high})
-            extent.offsets = grow(grow(extent.offsets, direction * range.x), direction * range.y);
-    }
-    return extent;
-}
-
-/// What measureLine() can find on a whole face.
-float greatestBend(const Evaluator& face) {
-    const vec3 inner = face.innerBends;
-    return face.corners == 4 ? 1.5f * (std::max(inner.x, inner.y) + inner.z) : greatest(inner);
-}
-
 Errors displacedErrors(Evaluator& face) {
     Errors rough = face.creaseErrors(greatest(face.excessOf(2)));
     for (int side = 0; face.hasHeights && side < face.corners; ++side)
@@ -53,7 +35,9 @@ float slopeOf(const Evaluator& face, const Displacement& displacement, float wid
 
 void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Meshlet& meshlet) {
     Evaluator face(surface, primitive, fullSurface(surface));
+    meshlet = {meshlet.firstFace, meshlet.faceCount};
     std::vector<vec3> normals;
+    normals.reserve(meshlet.faceCount);
     for (std::uint32_t i = 0; i < meshlet.faceCount; ++i) {
         face.loadFace(static_cast<int>(meshlet.firstFace + i));
         face.measureFace();
@@ -93,6 +77,23 @@ void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Mesh
 }
 
 } // namespace
+
+Extent extentOf(const Evaluator& face, vec2 range) {
+    Extent extent{patchBox(face.corners, face.sides[0], face.sides[1], face.sides[2], face.sides[3]), {}};
+    if (face.hasHeights) {
+        const Relief* relief = face.reliefs;
+        const Box directions =
+            patchBox(face.corners, relief[0].direction, relief[1].direction, relief[2].direction, relief[3].direction);
+        for (const vec3& direction : {directions.low, directions.high})
+            extent.offsets = grow(grow(extent.offsets, direction * range.x), direction * range.y);
+    }
+    return extent;
+}
+
+float greatestBend(const Evaluator& face) {
+    const vec3 inner = face.innerBends;
+    return face.corners == 4 ? 1.5f * (std::max(inner.x, inner.y) + inner.z) : greatest(inner);
+}
 
 void measureMeshlets(SurfaceMesh& surface) {
     std::optional<Extent> whole;

@@ -1,8 +1,13 @@
 #pragma once
 
-#include "surface/SurfaceMesh.h"
+#include "surface/Evaluator.h"
 
 namespace osgTessera::surface {
+
+/// Of the face in hand, whose heights are within `range`.
+Extent extentOf(const Evaluator& face, vec2 range);
+/// What measureLine() can find on the whole face in hand, once it has been measured.
+float greatestBend(const Evaluator& face);
 
 /// Fills in the bounds of every meshlet and primitive, and of the mesh, from its tables.
 void measureMeshlets(SurfaceMesh& surface);

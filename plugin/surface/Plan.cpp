@@ -196,7 +196,8 @@ int tessellatorTriangles(const Tile& tile, const Dicing& dicing) {
 } // namespace
 
 Plan makePlan(PlanRequest request) {
-    Plan plan{std::move(request), {}, 0, {}};
+    Plan plan{std::move(request), 0, {}, 0, {}};
+    plan.revision = plan.request.surface->revision;
     plan.rule = ruleOf(plan.request);
     plan.parts.resize(plan.request.surface->primitives.size());
     for (std::size_t i = 0; i < plan.parts.size(); ++i) {

@@ -47,6 +47,7 @@ struct PlanRequest {
 /// What to draw of one node's mesh, and how, for as long as the camera stays near its viewpoint.
 struct Plan {
     PlanRequest request;
+    std::uint64_t revision = 0; ///< the surface's, when it was made
     Rule rule{};
     int lastPass = 0; ///< of the compute pipeline
     std::vector<Part> parts;

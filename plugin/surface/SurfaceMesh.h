@@ -1,10 +1,12 @@
 #pragma once
 
 #include "image/HeightMap.h"
+#include "surface/Deformation.h"
 #include "surface/Glsl.h"
 #include "surface/VertexLayout.h"
 
 #include <memory>
+#include <mutex>
 #include <vector>
 
 namespace osgTessera::surface {
@@ -69,11 +71,39 @@ struct SurfacePrimitive {
     /// In a displaced mesh, three for each corner: its own and its agreed UV; the edge's agreed UVs; excess and kind.
     std::vector<vec4> reliefs;
 
+    std::uint32_t firstPoint = 0;
+    std::shared_ptr<const Deformation> deformation; ///< null for none
+    std::vector<std::uint32_t> sourceVertices; ///< in a mesh that deforms: the file's vertex for each of `vertices`
+
     std::size_t faceCount() const { return fileFaces.size(); }
     std::size_t indicesPerFace() const { return corners == 4 ? 6 : 3; }
 };
 
-/// All that tessellation knows of a mesh. It never changes, and knows nothing of GL or the scene graph.
+struct FaceTree;
+
+/// Holds a value that the first thread to need it makes. A copy holds none.
+class LazyFaceTree {
+public:
+    LazyFaceTree() = default;
+    LazyFaceTree(const LazyFaceTree&) {}
+    LazyFaceTree& operator=(const LazyFaceTree&) { // NOLINT(bugprone-unhandled-self-assignment): it copies nothing
+        _tree = nullptr;
+        return *this;
+    }
+
+    template <typename Make>
+    const FaceTree& get(const Make& make) const {
+        const std::scoped_lock lock(_mutex);
+        return *(_tree ? _tree : _tree = make());
+    }
+
+private:
+    mutable std::mutex _mutex;
+    mutable std::shared_ptr<const FaceTree> _tree;
+};
+
+/// All that tessellation knows of a mesh. It knows nothing of GL or the scene graph. One that nodes share never
+/// changes; a node's own copy does, between frames.
 struct SurfaceMesh {
     /// For each vertex of each primitive: welded position, unit normal or zero, and in a displaced mesh, direction.
     std::vector<vec4> points;
@@ -81,6 +111,11 @@ struct SurfaceMesh {
     bool isDisplaced = false;
     float band = 1; ///< for Rule
     Extent extent{};
+    std::vector<std::uint32_t> welded; ///< in a mesh that deforms: the first point that is always where each one is
+    std::uint64_t revision = 0;        ///< rises when points and vertices move
+    LazyFaceTree faceTree;
+
+    std::size_t texelsPerPoint() const { return isDisplaced ? 3 : 2; }
 };
 
 } // namespace osgTessera::surface

@@ -19,7 +19,7 @@ VertexLayout layoutOf(const PrimitiveInput& input) {
     }
     layout.tangent = input.tangents.empty() ? 0 : layout.addSlot();
     layout.color = input.colors.empty() ? 0 : layout.addSlot();
-    layout.edges = input.outlinePairs.empty() ? 0 : layout.addSlot();
+    layout.edges = input.isOutlined ? layout.addSlot() : 0;
     layout.marks = layout.edges != 0 && input.corners() == 4 ? layout.addSlot() : 0;
     return layout;
 }
@@ -56,6 +56,7 @@ void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPosition
     const auto addVertex = [&](std::uint32_t source) {
         primitive.vertices.resize(primitive.vertices.size() + slots);
         vec4* vertex = &primitive.vertices[primitive.vertices.size() - slots];
+        primitive.sourceVertices.push_back(source);
         put(vertex, 0, weldedPositions[source]);
         if (!input.normals.empty())
             put(vertex, VertexLayout::normal, unitOrZero(input.normals[source]));

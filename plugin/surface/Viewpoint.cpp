@@ -75,6 +75,12 @@ Box transformed(const mat3& matrix, const Box& box) {
     return {center - reach, center + reach};
 }
 
+Box placed(const vec4* rows, const Box& box) {
+    const mat4x3 matrix = transpose(mat3x4(rows[0], rows[1], rows[2]));
+    const Box turned = transformed(mat3(matrix), box);
+    return {turned.low + matrix[3], turned.high + matrix[3]};
+}
+
 float greatestScale(const mat3& matrix) {
     const mat3 gram = transpose(matrix) * matrix;
     return std::sqrt(greatest(abs(gram[0]) + abs(gram[1]) + abs(gram[2])));

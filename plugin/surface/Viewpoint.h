@@ -34,6 +34,8 @@ bool isWithin(const Camera& camera, const mat3& metric, const mat4& planes);
 
 /// The least box that holds a box after a linear map.
 Box transformed(const mat3& matrix, const Box& box);
+/// Likewise, after an affine one, which is three rows as the shaders' tables hold them.
+Box placed(const vec4* rows, const Box& box);
 
 inline float distanceTo(const Box& box, const vec3& point) {
     return distance(point, clamp(point, box.low, box.high));

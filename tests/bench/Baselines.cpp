@@ -2,6 +2,7 @@
 
 #include "render/AssembleProgram.h"
 #include "render/SurfaceProgram.h"
+#include "render/Surroundings.h"
 #include "scene/ForEachPrimitive.h"
 
 #include <fmt/core.h>
@@ -73,7 +74,8 @@ protected:
     osg::ref_ptr<osg::Program> makeProgram(const std::vector<Stage>& stages) const {
         osg::ref_ptr<osg::Program> program = new osg::Program;
         const auto add = [&](osg::Shader::Type type, const std::string& text) {
-            program->addShader(new osg::Shader(type, render::assembleSource(text, 430, _key, {})));
+            program->addShader(new osg::Shader(
+                type, render::assembleSource(render::Surroundings{.lights = 1}.defines() + text, 430, _key, {})));
         };
         for (const auto& [type, file, defines] : stages)
             add(type, fmt::format("#define TERRAIN {:d}\n{}{}{}", _displacement.map != nullptr, defines,

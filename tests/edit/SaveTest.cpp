@@ -68,7 +68,12 @@ TEST(Save, TheCorpusSurvivesEveryForm) {
     EXPECT_EQ(inputs.size(), 196U);
     if (!hasValidator())
         return;
-    const auto before = validatorErrors(inputs);
+    auto before = validatorErrors(inputs);
+    // The validator has a code for a buffer that names no data only in a GLB, though two inputs have that fault.
+    for (std::size_t i = 0; i < inputs.size(); ++i) {
+        if (readFile(inputs[i]).error.find("buffers[0]: has no data") != std::string::npos)
+            before[i].emplace_back("BUFFER_MISSING_GLB_DATA");
+    }
     const auto after = validatorErrors(outputs);
     for (std::size_t i = 0; i < after.size(); ++i)
         EXPECT_THAT(after[i], testing::IsSubsetOf(before[i / 3])) << inputs[i / 3] << " as " << outputs[i];

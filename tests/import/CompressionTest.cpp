@@ -29,7 +29,7 @@ TEST(Compression, AuthoringWorksOnCompressedFiles) {
             SCOPED_TRACE(file);
             Model model = Model::open(file);
             const ReadResult before = model.read();
-            const Picture expected = studio.home(before.root.get());
+            const Picture expected = pictureAround(studio, *before.root, before.root->getBound());
             addOutlines(model, model.roots(), 0);
             EXPECT_GT(collectStatistics(*reloaded(model).root).outlineEdges, 0U);
             EXPECT_THAT(glbOf(model), HasSubstr(extension));
@@ -39,7 +39,7 @@ TEST(Compression, AuthoringWorksOnCompressedFiles) {
             addOutlines(model, model.roots(), 30);
             const ReadResult after = reloaded(model, "tessellation=off outline=off");
             EXPECT_EQ(trianglesOf(*after.root).size(), trianglesOf(*before.root).size());
-            EXPECT_LT(studio.home(after.root.get()).meanDifference(expected), 0.2);
+            EXPECT_LT(pictureAround(studio, *after.root, before.root->getBound()).meanDifference(expected), 0.2);
             model.save(folder / "a.glb");
             if (hasValidator()) {
                 const auto errors = validatorErrors({file, folder / "a.glb"});

@@ -26,10 +26,6 @@ std::vector<Row> expectedRows() {
     return rows;
 }
 
-bool mentionsAny(const std::string& text, std::initializer_list<const char*> names) {
-    return std::ranges::any_of(names, [&text](const char* name) { return text.find(name) != std::string::npos; });
-}
-
 } // namespace
 
 TEST(Corpus, TrianglesAndBoundsMatchTheTable) {
@@ -37,21 +33,15 @@ TEST(Corpus, TrianglesAndBoundsMatchTheTable) {
     int matched = 0;
     for (const Row& row : expectedRows()) {
         SCOPED_TRACE(row.path);
-        if (row.triangles == "-")
-            continue;
         const ReadResult model = osgTessera::readFile(corpus() / row.path);
-        if (!model.root) {
-            EXPECT_THAT(model.error, HasSubstr("extensionsRequired: the file needs"));
-            EXPECT_TRUE(mentionsAny(model.error, {"KHR_materials_clearcoat", "KHR_materials_iridescence"}));
-            continue;
-        }
-        const auto isInstanced = [](const std::string& warning) {
-            return mentionsAny(warning, {"EXT_mesh_gpu_instancing"});
-        };
-        if (std::ranges::any_of(model.warnings, isInstanced))
-            continue;
         ++matched;
-        EXPECT_EQ(trianglesOf(*model.root).size(), std::stoul(row.triangles));
+        // The table makes no claim for one file whose buffer names no data.
+        if (row.triangles == "-" && model.error.find("buffers[0]: has no data") != std::string::npos)
+            continue;
+        ASSERT_TRUE(model.root) << model.error;
+        if (row.triangles != "-") {
+            EXPECT_EQ(trianglesOf(*model.root).size(), std::stoul(row.triangles));
+        }
         if (row.bounds == "-")
             continue;
         const osg::BoundingBoxd bounds = boundsOf(*model.root);
@@ -62,7 +52,7 @@ TEST(Corpus, TrianglesAndBoundsMatchTheTable) {
             EXPECT_NEAR(i < 3 ? bounds._min[i] : bounds._max[i - 3], expected, 1e-5 * bounds.radius());
         }
     }
-    EXPECT_EQ(matched, 189);
+    EXPECT_EQ(matched, 193);
 }
 
 TEST(Corpus, PicturesAreTheSameAfterTheOptimizer) {

@@ -33,18 +33,13 @@ Model sampler() {
     return model;
 }
 
-Picture pictureOf(Studio& studio, osg::Node& node, const osg::BoundingSphere& bounds) {
-    const glm::dvec3 target(bounds.center().x(), bounds.center().z(), -bounds.center().y());
-    return studio.perspective(&node, target + glm::dvec3(1, 1.5, 2) * double{bounds.radius()}, target);
-}
-
 void expectWhole(const osg::ref_ptr<osg::Node>& node) {
     ASSERT_TRUE(node);
     Studio studio;
     const osg::ref_ptr<osg::Node> original = sampler().read().root;
-    EXPECT_EQ(
-        pictureOf(studio, *node, original->getBound()).differing(pictureOf(studio, *original, original->getBound()), 3),
-        0);
+    EXPECT_EQ(pictureAround(studio, *node, original->getBound())
+                  .differing(pictureAround(studio, *original, original->getBound()), 3),
+              0);
     EXPECT_EQ(saved(Model::fromScene(*node)).json["nodes"], saved(Model::fromScene(*original)).json["nodes"]);
 }
 
@@ -126,8 +121,8 @@ TEST(Serializers, TheCorpusGoesThroughOsgbAndBack) {
                           (boundsOf(*after.root)._max - bounds._max).length(),
                       1e-5 * bounds.radius());
         }
-        const Picture expected = pictureOf(studio, *before.root, before.root->getBound());
-        EXPECT_LE(pictureOf(studio, *after.root, before.root->getBound()).differing(expected, 2), 2);
+        const Picture expected = pictureAround(studio, *before.root, before.root->getBound());
+        EXPECT_LE(pictureAround(studio, *after.root, before.root->getBound()).differing(expected, 2), 2);
     }
     EXPECT_GT(inputs.size(), 175U);
     if (!hasValidator())

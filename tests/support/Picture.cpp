@@ -136,6 +136,11 @@ unsigned Studio::trianglesDrawn() {
     return count;
 }
 
+Picture pictureAround(Studio& studio, osg::Node& node, const osg::BoundingSphere& bounds) {
+    const glm::dvec3 target(bounds.center().x(), bounds.center().z(), -bounds.center().y());
+    return studio.perspective(&node, target + glm::dvec3(1, 1.5, 2) * double{bounds.radius()}, target);
+}
+
 int srgbByte(double linear) {
     return static_cast<int>(
         std::lround(255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * std::pow(linear, 1 / 2.4) - 0.055)));

@@ -56,6 +56,7 @@ public:
     /// The triangles that reach the rasteriser's door, from GL's own counter, in the last picture's view.
     unsigned trianglesDrawn();
 
+    void setTime(double seconds) { _viewer.setTime(seconds); }
     osgViewer::Viewer& viewer() { return _viewer.viewer(); }
 
 private:
@@ -63,6 +64,9 @@ private:
 
     osgTessera::offscreen::OffscreenViewer _viewer;
 };
+
+/// From above and to the side, with all of the bounds in sight.
+Picture pictureAround(Studio& studio, osg::Node& node, const osg::BoundingSphere& bounds);
 
 /// The sRGB byte of a linear value.
 int srgbByte(double linear);

@@ -14,6 +14,9 @@ namespace osgTessera {
 struct ReadOptions {
     Settings settings;        ///< override the file's, for every node
     std::optional<int> scene; ///< else the file's `scene`, else its first
+    std::string variant;      ///< of KHR_materials_variants; empty for the default materials
+    std::string animation;    ///< the name of the clip that plays, or "off"; empty for the first
+    std::string environment;  ///< a panorama's file, which lights the model
     bool sandbox = false;     ///< follow no URI out of the model's folder
     bool zUp = false;         ///< the file is Z-up already, so do not rotate it
     bool skipImages = false;
@@ -33,7 +36,7 @@ struct ReadResult {
     std::vector<osg::ref_ptr<osg::MatrixTransform>> nodes;
 };
 
-/// Reads a .gltf or .glb file. A fault in the file comes back in the result, and is never thrown.
+/// Reads a .gltf, .glb or .b3dm file. A fault in the file comes back in the result, and is never thrown.
 ReadResult readFile(const std::filesystem::path& file, const ReadOptions& options = {});
 
 /// Reads from a stream. `name` is for messages. Without a `folder`, only embedded data can be reached.

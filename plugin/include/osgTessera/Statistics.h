@@ -7,7 +7,8 @@
 
 namespace osgTessera {
 
-/// What the glTF primitives of a subgraph hold, before tessellation. Geometry counts once for each node that draws it.
+/// What the glTF primitives of a subgraph hold, before tessellation. Geometry counts once for each node and instance
+/// that draws it.
 struct Statistics {
     std::size_t primitives = 0;
     std::size_t vertices = 0;

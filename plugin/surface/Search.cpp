@@ -1,0 +1,240 @@
+#include "surface/Search.h"
+
+#include "surface/FaceGrid.h"
+#include "surface/MeasureMeshlets.h"
+
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <bit>
+#include <cfloat>
+
+namespace osgTessera::surface {
+
+/// Meshlet order keeps neighbours together, so runs of faces make a fair tree.
+struct FaceTree {
+    static constexpr std::size_t branches = 4;
+
+    struct Part {
+        std::vector<std::vector<Extent>> tiers; ///< of each face, of each four of them, and so on up to one
+        std::vector<float> bends;
+    };
+
+    std::vector<Part> parts;
+    int level = 1; ///< stands for an adaptive surface; one for all faces, so that they meet
+};
+
+namespace {
+
+std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
+    const float tolerance = 2e-5f * distance(surface.extent.curved.low, surface.extent.curved.high);
+    const auto tree = std::make_shared<FaceTree>();
+    for (const SurfacePrimitive& primitive : surface.primitives) {
+        FaceTree::Part& part = tree->parts.emplace_back();
+        std::vector<Extent>& faces = part.tiers.emplace_back(primitive.faceCount());
+        part.bends.resize(faces.size());
+        std::vector<float> levels(faces.size());
+        const auto measure = [&](const tbb::blocked_range<std::size_t>& range) {
+            Evaluator face(surface, primitive, fullSurface(surface));
+            for (std::size_t i = range.begin(); i < range.end(); ++i) {
+                face.loadFace(static_cast<int>(i));
+                face.measureFace();
+                faces[i] = extentOf(face, primitive.displacement.range());
+                part.bends[i] = greatestBend(face);
+                levels[i] = std::sqrt(part.bends[i] / (6 * tolerance));
+                for (int side = 0; face.hasHeights && side < face.corners; ++side)
+                    levels[i] = std::max(
+                        levels[i], 2 * distance(face.reliefs[side].uv, face.reliefs[(side + 1) % face.corners].uv));
+            }
+        };
+        // Isolated, because the caller holds a lock that another task may want.
+        tbb::this_task_arena::isolate(
+            [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, faces.size(), 1024), measure); });
+        for (const float level : levels)
+            tree->level =
+                level > 1 ? std::max(tree->level,
+                                     static_cast<int>(std::bit_ceil(static_cast<unsigned>(std::min(level, 8192.0f)))))
+                          : tree->level;
+        while (part.tiers.back().size() > 1) {
+            std::vector<Extent> above;
+            for (std::size_t i = 0; const Extent& each : part.tiers.back()) {
+                if (i++ % FaceTree::branches == 0)
+                    above.push_back(each);
+                above.back() = above.back().with(each);
+            }
+            part.tiers.push_back(std::move(above));
+        }
+    }
+    return tree;
+}
+
+/// Quarters a face's grid, and leaves each square that is farther from the volume than the surface can stray from it.
+class FaceSearch {
+public:
+    FaceSearch(Evaluator& face, const Volume& volume, const TriangleVisit& visit, const Box& whole)
+        : _face(face), _visit(visit), _origin(0.5f * (whole.low + whole.high)),
+          _rounding(1e-6f * greatest(max(abs(whole.low), abs(whole.high)))) {
+        for (int i = 0; i < 8; ++i) {
+            const dvec4& plane = volume.planes[i];
+            for (int axis = 0; axis < 4; ++axis)
+                _planes[i / 4][axis][i % 4] =
+                    static_cast<float>(axis < 3 ? plane[axis] : dot(plane, dvec4(_origin, 1)));
+        }
+    }
+
+    void run(std::uint32_t place, std::uint32_t number, int level, float bend) {
+        _face.loadFace(static_cast<int>(place));
+        _number = number;
+        _level = (_face.faceFlags & faceIsUnmarked) != 0 ? 1 : level;
+        _bend = bend / 3;
+        if (_face.isDisplaced)
+            measureRelief();
+        const int size = static_cast<int>(std::bit_ceil(static_cast<unsigned>(_level)));
+        const std::array corners{pointAt({0, 0}), pointAt({size, 0}), pointAt({size, size}), pointAt({0, size})};
+        search({0, 0}, size, {&corners[0], &corners[1], &corners[2], &corners[3]});
+    }
+
+private:
+    using Distances = std::array<vec4, 2>;
+
+    struct Point {
+        vec3 position;
+        vec2 at;
+        Distances distances;
+    };
+
+    using Corners = std::array<const Point*, 4>;
+
+    void measureRelief() {
+        const float scale = _face.rule.displacementScale;
+        _lean = {};
+        float reach = 0;
+        for (const Relief& relief : _face.reliefs) {
+            for (const vec3& direction : {relief.direction.p0, relief.direction.p1, relief.direction.p2}) {
+                reach = std::max(reach, length(direction) * scale);
+                for (int i = 0; i < 2; ++i)
+                    _lean[i] = max(_lean[i], abs(_planes[i] * vec4(direction * scale, 0)));
+            }
+        }
+        _bend += reach * (greatest(_face.excessOf(0)) + greatest(_face.excessOf(1))) / 3;
+    }
+
+    /// A point past a triangle's slope is left out, by being infinitely far outside every plane.
+    Point pointAt(ivec2 cell) {
+        if (_face.corners == 3 && cell.x + cell.y > _level)
+            return {{}, {}, {vec4(-FLT_MAX), vec4(-FLT_MAX)}};
+        vec2 at = vec2(min(cell, _level)) / static_cast<float>(_level);
+        at.y = _face.corners == 3 && cell.x + cell.y == _level ? 1 - at.x : at.y;
+        const vec3 position = _face.surfacePoint(at);
+        const vec4 near(position - _origin, 1);
+        return {position, at, {_planes[0] * near, _planes[1] * near}};
+    }
+
+    /// How far each quarter of a square can stray from the hull of its corners, towards each plane.
+    Distances strayInQuarters(ivec2 first, int size) {
+        const float share = static_cast<float>(size) / static_cast<float>(2 * _level);
+        const vec4 bent(_bend * share * share + _rounding);
+        if (!_face.hasHeights)
+            return {bent, bent};
+        const vec2 low = vec2(first) / static_cast<float>(_level);
+        const vec2 high = low + 2 * share;
+        const std::array uvs{_face.uvAt(low), _face.uvAt({high.x, low.y}), _face.uvAt(high),
+                             _face.uvAt({low.x, high.y})};
+        const int longer = distance(uvs[0], uvs[2]) > distance(uvs[1], uvs[3]) ? 0 : 1;
+        // The table is made from samples, so it gets a margin.
+        float height = 2 * _face.heightErrors(uvs[longer], uvs[longer + 2]).coarse.y;
+        const float fromBorder =
+            std::min({low.x, low.y, 1 - high.x, 1 - high.y, _face.corners == 3 ? 1 - high.x - high.y : 1});
+        if (_face.hasSeams && fromBorder < _face.rule.band)
+            height += 2 * share * greatest(_face.excessOf(2)) +
+                      (std::abs(_face.heights.factor) + std::abs(_face.heights.offset)) *
+                          std::min(std::pow(share / _face.rule.band, 2.0f), 1.0f);
+        return {bent + height * _lean[0], bent + height * _lean[1]};
+    }
+
+    bool search(ivec2 first, int size, const Corners& corners) {
+        if (size == 1)
+            return visitCell(first, corners);
+        const int half = size / 2;
+        const Distances stray = strayInQuarters(first, size);
+        const std::array added{pointAt(first + ivec2(half, 0)), pointAt(first + ivec2(size, half)),
+                               pointAt(first + ivec2(half, size)), pointAt(first + ivec2(0, half)),
+                               pointAt(first + half)};
+        const std::array<Corners, 4> quarters{{{corners[0], &added[0], &added[4], &added[3]},
+                                               {&added[0], corners[1], &added[1], &added[4]},
+                                               {&added[3], &added[4], &added[2], corners[3]},
+                                               {&added[4], &added[1], corners[2], &added[2]}}};
+        for (int i = 0; i < 4; ++i) {
+            const ivec2 start = first + half * ivec2(i % 2, i / 2);
+            const int room = _level - (_face.corners == 3 ? start.x + start.y : std::max(start.x, start.y));
+            // Unless a triangle's slope runs through a square's corners, they do not hold all that is left of it.
+            const bool isHeld = _face.corners == 4 || room == half || room >= size;
+            if (room > 0 && !(isHeld && isOutside(quarters[i], stray)) && search(start, half, quarters[i]))
+                return true;
+        }
+        return false;
+    }
+
+    static bool isOutside(const Corners& corners, const Distances& stray) {
+        const auto farthestIn = [&](int i) {
+            return stray[i] + max(max(corners[0]->distances[i], corners[1]->distances[i]),
+                                  max(corners[2]->distances[i], corners[3]->distances[i]));
+        };
+        return any(lessThan(min(farthestIn(0), farthestIn(1)), vec4(0)));
+    }
+
+    bool visitCell(ivec2 cell, const Corners& corners) {
+        const Tile tile = _face.wholeFace();
+        const auto point = [&](unsigned i) {
+            return SurfacePoint{corners[i]->position, _face.cornerWeights(corners[i]->at)};
+        };
+        for (int half = 0; half < 2; ++half) {
+            const uvec3 at = _face.cellTriangle(tile, half, {0, 1, 2, 3});
+            if (_face.hasTriangle(tile, {{}, ivec2(_level), true}, cell, half) &&
+                _visit(_number, {point(at.x), point(at.y), point(at.z)}))
+                return true;
+        }
+        return false;
+    }
+
+    Evaluator& _face;
+    const TriangleVisit& _visit;
+    vec3 _origin;
+    float _rounding;
+    std::array<mat4, 2> _planes{}; ///< their rows are the volume's planes, about the origin
+    std::uint32_t _number = 0;
+    int _level = 1;
+    float _bend = 0;
+    Distances _lean{}; ///< how far a unit of height can move a point towards each plane
+};
+
+} // namespace
+
+bool Volume::mayMeet(const Box& box) const {
+    const dvec4 center(0.5 * (dvec3(box.low) + dvec3(box.high)), 1);
+    const dvec3 reach = dvec3(box.high) - dvec3(center);
+    const double rounding = 1e-6 * (reach.x + reach.y + reach.z);
+    return std::ranges::all_of(
+        planes, [&](const dvec4& plane) { return dot(plane, center) + dot(abs(dvec3(plane)), reach) + rounding >= 0; });
+}
+
+void forEachTriangleNear(const SurfaceMesh& surface, std::size_t primitive, const Detail& detail,
+                         const RegionMask* region, const Volume& volume, const TriangleVisit& visit) {
+    const FaceTree& tree = surface.faceTree.get([&surface] { return buildTree(surface); });
+    const FaceTree::Part& part = tree.parts[primitive];
+    const SurfacePrimitive& source = surface.primitives[primitive];
+    Evaluator face = evaluatorFor(surface, primitive, detail, region);
+    FaceSearch search(face, volume, visit, source.extent.at(detail.displacementScale));
+    const auto descend = [&](const auto& self, std::size_t tier, std::size_t index) -> void {
+        if (index >= part.tiers[tier].size() || !volume.mayMeet(part.tiers[tier][index].at(detail.displacementScale)))
+            return;
+        if (tier == 0)
+            search.run(static_cast<std::uint32_t>(index), source.fileFaces[index],
+                       detail.level > 0 ? static_cast<int>(detail.level) : tree.level, part.bends[index]);
+        for (std::size_t child = 0; tier > 0 && child < FaceTree::branches; ++child)
+            self(self, tier - 1, index * FaceTree::branches + child);
+    };
+    descend(descend, part.tiers.size() - 1, 0);
+}
+
+} // namespace osgTessera::surface
