@@ -44,6 +44,7 @@ int main(int argc, char** argv) {
     QApplication::setApplicationName("tessera-editor");
     QApplication::setApplicationDisplayName("Tessera Editor");
     QApplication::setApplicationVersion(TESSERA_VERSION);
+    QApplication::setDesktopFileName("tessera-editor");
     QApplication::setStyle("Fusion");
     QApplication::setWindowIcon(applicationIcon());
 

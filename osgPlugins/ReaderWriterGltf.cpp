@@ -1,11 +1,36 @@
 #include <osgTessera/Model.h>
 #include <osgTessera/Read.h>
 
+#include <osg/ValueObject>
 #include <osgDB/FileNameUtils>
 #include <osgDB/FileUtils>
 #include <osgDB/Registry>
 
 namespace {
+
+/// osgDB has no way to ask for a URL's bytes, but its curl plugin gives them to the reader of the name's extension. So
+/// a URL gets a fragment, which is never sent, that ends in this one's.
+class BytesReader : public osgDB::ReaderWriter {
+public:
+    static constexpr const char* extension = "tesserabytes";
+
+    BytesReader() { supportsExtension(extension, "The files that a glTF model on a server names"); }
+    const char* className() const override { return "osgTessera byte reader"; }
+
+    using osgDB::ReaderWriter::readObject;
+    ReadResult readObject(std::istream& stream, const Options*) const override {
+        return new osg::StringValueObject(std::string(std::istreambuf_iterator<char>(stream), {}));
+    }
+
+    static std::string fetch(const std::string& url, const Options& given) {
+        const osg::ref_ptr<Options> options = given.cloneOptions();
+        options->setObjectCacheHint(Options::CACHE_NONE);
+        ReadResult result = osgDB::Registry::instance()->readObject(url + "#." + extension, options.get());
+        if (const auto* bytes = dynamic_cast<const osg::StringValueObject*>(result.getObject()))
+            return bytes->getValue();
+        throw std::runtime_error(result.statusMessage());
+    }
+};
 
 /// Built once for each extension, since that is all that tells a stream's writer which form is wanted.
 class ReaderWriterGltf : public osgDB::ReaderWriter {
@@ -58,14 +83,13 @@ public:
         std::string name = options ? options->getPluginStringData("STREAM_FILENAME") : "";
         if (name.empty())
             name = "glTF stream";
-        std::optional<std::filesystem::path> folder;
-        if (options && !options->getDatabasePathList().empty()) {
-            const std::string& first = options->getDatabasePathList().front();
-            if (!osgDB::containsServerAddress(first))
-                folder = first.empty() ? "." : first;
-        }
-        return read(name, options, [&](const osgTessera::ReadOptions& ours) {
-            return osgTessera::readStream(stream, name, folder, ours);
+        std::optional<std::string> base;
+        if (options && !options->getDatabasePathList().empty())
+            base = options->getDatabasePathList().front().empty() ? "." : options->getDatabasePathList().front();
+        return read(name, options, [&](osgTessera::ReadOptions ours) {
+            if (base && osgDB::containsServerAddress(*base))
+                ours.fetch = [&](const std::string& uri) { return BytesReader::fetch(*base + "/" + uri, *options); };
+            return osgTessera::readStream(stream, name, base, ours);
         });
     }
 
@@ -131,3 +155,4 @@ private:
 } // namespace
 
 static const osgDB::RegisterReaderWriterProxy<ReaderWriterGltf> registration;
+static const osgDB::RegisterReaderWriterProxy<BytesReader> bytesRegistration;

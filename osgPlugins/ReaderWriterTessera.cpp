@@ -1,5 +1,3 @@
-#include "convert/ReadForeign.h"
-
 #include <osgTessera/Read.h>
 #include <osgTessera/Tessellation.h>
 
@@ -32,7 +30,7 @@ public:
         } catch (const std::invalid_argument& error) {
             return {file + ": option " + error.what()};
         }
-        ReadResult result = osgTessera::convert::readForeign(osgDB::getNameLessExtension(file), options);
+        ReadResult result = osgTessera::readWithQuads(osgDB::getNameLessExtension(file), options);
         if (!result.validNode())
             return result;
 

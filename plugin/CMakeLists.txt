@@ -24,17 +24,50 @@ target_compile_definitions(osgTesseraInternals INTERFACE
     GL_GLEXT_PROTOTYPES TINYGLTF_NO_STB_IMAGE TINYGLTF_NO_STB_IMAGE_WRITE)
 target_link_libraries(osgTesseraInternals INTERFACE fmt::fmt glm::glm OpenGL::GL PkgConfig::osgDB PkgConfig::osgUtil nlohmann_json::nlohmann_json)
 
+# The code is compiled once, and linked twice: here with only the public API exported, and for the tests with all of it.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-add_library(osgTessera SHARED ${sources} ShaderFiles.cpp)
-add_library(osgTessera::osgTessera ALIAS osgTessera)
-target_include_directories(osgTessera PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
-target_compile_features(osgTessera PUBLIC cxx_std_20)
-target_link_libraries(osgTessera PUBLIC PkgConfig::osg PkgConfig::osgAnimation PRIVATE
-    osgTesseraInternals meshoptimizer::meshoptimizer PkgConfig::codecs PNG::PNG TBB::tbb)
-# nodelete: OSG closes its plugins at exit, while nodes and worker threads may still use this code.
-target_link_options(osgTessera PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map
-                                       LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
-set_target_properties(osgTessera PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+add_library(osgTesseraCode OBJECT ${sources} ShaderFiles.cpp)
+set_source_files_properties(document/TypedParser.cpp ShaderFiles.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+target_include_directories(osgTesseraCode PRIVATE include)
+target_link_libraries(osgTesseraCode PRIVATE
+    osgTesseraInternals meshoptimizer::meshoptimizer PkgConfig::codecs PkgConfig::osgAnimation PNG::PNG TBB::tbb)
 
-install(TARGETS osgTessera)
-install(DIRECTORY include/ TYPE INCLUDE)
+function(link_library target exports)
+    add_library(${target} SHARED)
+    target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>)
+    target_compile_features(${target} PUBLIC cxx_std_20)
+    target_link_libraries(${target} PUBLIC PkgConfig::osg PkgConfig::osgAnimation PkgConfig::osgDB PRIVATE osgTesseraCode)
+    file(CONFIGURE OUTPUT ${target}.map CONTENT "{ global: ${exports}; local: *; };")
+    # nodelete: OSG closes its plugins at exit, while nodes and worker threads may still use this code.
+    target_link_options(${target} PRIVATE LINKER:--version-script=${CMAKE_CURRENT_BINARY_DIR}/${target}.map
+                                          LINKER:-z,nodelete LINKER:-Bsymbolic-functions)
+    set_target_properties(${target} PROPERTIES
+        OUTPUT_NAME osgTessera VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
+        LINK_DEPENDS ${CMAKE_CURRENT_BINARY_DIR}/${target}.map)
+endfunction()
+
+# The public API is the classes of the namespace itself, and the functions that the public headers declare.
+file(GLOB headers CONFIGURE_DEPENDS include/osgTessera/*.h)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
+set(public "_ZN10osgTessera[1-9][A-Z]*" "_ZNK10osgTessera[1-9][A-Z]*" "_ZN10osgTessera[1-9][0-9][A-Z]*" "_ZNK10osgTessera[1-9][0-9][A-Z]*")
+foreach(header ${headers})
+    file(READ ${header} text)
+    string(REGEX MATCHALL "\n[a-zA-Z][^\n(]* [a-z][A-Za-z]*[(]" declarations "${text}")
+    foreach(declaration ${declarations})
+        string(REGEX REPLACE ".* ([A-Za-z]*)[(]" "\\1" name "${declaration}")
+        string(LENGTH ${name} length)
+        list(APPEND public "_ZN10osgTessera${length}${name}*")
+    endforeach()
+endforeach()
+link_library(osgTessera "${public}")
+add_library(osgTessera::osgTessera ALIAS osgTessera)
+
+if(BUILD_TESTING)
+    # It has the same soname, so a plugin that a test loads uses it too.
+    link_library(osgTesseraWhole "*osgTessera*")
+    set_target_properties(osgTesseraWhole PROPERTIES LIBRARY_OUTPUT_DIRECTORY whole)
+endif()
+
+install(TARGETS osgTessera EXPORT osgTessera LIBRARY COMPONENT runtime NAMELINK_COMPONENT dev
+        INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(DIRECTORY include/ TYPE INCLUDE COMPONENT dev)

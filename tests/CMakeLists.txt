@@ -4,7 +4,7 @@ find_package(PNG REQUIRED)
 pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 # Models and images made in code, for the tests, the benchmarks and the showcase.
-add_library(fixtures STATIC support/GltfBuilder.cpp support/ImageFiles.cpp support/Shapes.cpp)
+add_library(fixtures STATIC support/GltfBuilder.cpp support/ImageFiles.cpp support/Rigs.cpp support/Shapes.cpp)
 target_include_directories(fixtures PUBLIC .)
 target_link_libraries(fixtures PUBLIC glm::glm nlohmann_json::nlohmann_json PNG::PNG PRIVATE PkgConfig::turbojpeg)
 
@@ -13,7 +13,7 @@ target_link_libraries(make-showcase PRIVATE fixtures)
 
 # Measures pictures against the true surface.
 add_library(errorMeter STATIC support/ErrorMeter.cpp)
-target_link_libraries(errorMeter PUBLIC fixtures osgTessera osgTesseraInternals tesseraOffscreen)
+target_link_libraries(errorMeter PUBLIC fixtures tesseraOffscreen osgTesseraWhole osgTesseraInternals)
 
 find_package(GTest REQUIRED)
 include(GoogleTest)
@@ -28,7 +28,9 @@ target_compile_options(harness PRIVATE -O1)
 file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
 list(FILTER testSources EXCLUDE REGEX "/editor/[^/]*$")
 add_executable(tessera-tests ${testSources})
-target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main)
+pkg_check_modules(hostParts REQUIRED IMPORTED_TARGET openscenegraph-osgShadow openscenegraph-osgSim)
+target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main PkgConfig::hostParts)
+set_target_properties(tessera-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
 target_precompile_headers(tessera-tests PRIVATE support/Harness.h support/Picture.h)
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
 target_compile_options(tessera-tests PRIVATE -O0)
@@ -43,10 +45,14 @@ find_package(assimp REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 file(GLOB benchSources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tessera-bench ${benchSources})
+set_source_files_properties(bench/LoadBench.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_compile_definitions(tessera-bench PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}"
                                                  TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
 target_link_libraries(tessera-bench PRIVATE errorMeter assimp::assimp ${TINYGLTF_LIBRARY})
 
+if(CMAKE_CXX_FLAGS MATCHES "sanitize=fuzzer")
+    add_subdirectory(fuzz)
+endif()
 if(TARGET tesseraEditor)
     add_subdirectory(editor)
 endif()

@@ -24,8 +24,9 @@ std::vector<EGLDeviceEXT> listDevices() {
 
 class EglContext : public osg::GraphicsContext {
 public:
-    EglContext(int width, int height, int samples) {
+    EglContext(int width, int height, int samples, bool isCore) {
         _traits = new Traits;
+        _traits->glContextProfileMask = isCore ? EGL_CONTEXT_OPENGL_CORE_PROFILE_BIT : 0;
         _traits->width = width;
         _traits->height = height;
         _traits->samples = static_cast<unsigned>(samples);
@@ -80,7 +81,9 @@ private:
             !eglChooseConfig(_display, wanted.data(), &config, 1, &count) || count == 0)
             return false;
 
-        _context = eglCreateContext(_display, config, EGL_NO_CONTEXT, nullptr);
+        const std::array<EGLint, 5> core{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION, 3, EGL_NONE};
+        _context =
+            eglCreateContext(_display, config, EGL_NO_CONTEXT, _traits->glContextProfileMask ? core.data() : nullptr);
         if (_context == EGL_NO_CONTEXT)
             return false;
         const std::array<EGLint, 5> size{EGL_WIDTH, _traits->width, EGL_HEIGHT, _traits->height, EGL_NONE};
@@ -97,8 +100,8 @@ private:
 
 } // namespace
 
-osg::ref_ptr<osg::GraphicsContext> createEglContext(int width, int height, int samples) {
-    osg::ref_ptr<osg::GraphicsContext> context = new EglContext(width, height, samples);
+osg::ref_ptr<osg::GraphicsContext> createEglContext(int width, int height, int samples, bool isCore) {
+    osg::ref_ptr<osg::GraphicsContext> context = new EglContext(width, height, samples, isCore);
     if (!context->valid())
         throw std::runtime_error("no EGL device gives an OpenGL context of " + std::to_string(width) + "x" +
                                  std::to_string(height) + " with " + std::to_string(samples) +

@@ -15,7 +15,7 @@ constexpr double framesPerSecond = 30;
 Camera cameraNamed(osg::Node& scene, const std::string& name) {
     const std::vector<Camera> cameras = camerasOf(scene);
     for (std::size_t i = 0; i < cameras.size(); ++i) {
-        if (cameras[i].name == name || cameras[i].node->getName() == name || std::to_string(i) == name)
+        if (cameras[i].name == name || cameras[i].node->getName() == name || name == std::to_string(i))
             return cameras[i];
     }
     throw std::runtime_error(fmt::format("cameras: none of the scene's {} is \"{}\"", cameras.size(), name));

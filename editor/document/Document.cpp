@@ -67,6 +67,8 @@ void Document::open(const QString& path, const QString& recovered) {
             ++_filesOpened;
             _scene->setOverrides(
                 _overrides.unset(Setting::Tessellation).unset(Setting::PackedTextures).unset(Setting::Freeze));
+            _showing = {.variant = {}, .environment = _showing.environment};
+            _showing.apply(*_scene, {});
             _history.clear();
             if (!recovered.isEmpty())
                 _history.resetClean();
@@ -170,6 +172,7 @@ void Document::takeScene(std::shared_ptr<LiveScene> scene) {
     }
     _scene = std::move(scene);
     _scene->setOverrides(_overrides);
+    _showing.apply(*_scene, {});
     Q_EMIT changed(NewScene | NewValues | NewStatus);
 }
 
@@ -215,6 +218,25 @@ void Document::setOverrides(const Settings& overrides) {
     if (_scene)
         _scene->setOverrides(overrides);
     Q_EMIT changed(NewValues);
+}
+
+void Document::setShowing(const Showing& showing) {
+    if (_scene)
+        showing.apply(*_scene, _showing);
+    _showing = showing;
+    Q_EMIT showingChanged();
+}
+
+void Document::openEnvironment(const QString& path) {
+    _jobs.add(tr("Opening %1").arg(QFileInfo(path).fileName()), [this, path] {
+        return [this, path](const Task&) -> Jobs::Finish {
+            return [this, environment = std::make_shared<const Environment>(Environment::open(path.toStdString()))] {
+                Showing showing = _showing;
+                showing.environment = environment;
+                setShowing(showing);
+            };
+        };
+    });
 }
 
 } // namespace osgTessera::editor

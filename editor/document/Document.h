@@ -1,6 +1,7 @@
 #pragma once
 
 #include "editor/document/Jobs.h"
+#include "editor/document/Showing.h"
 
 #include <osgTessera/LiveScene.h>
 
@@ -63,8 +64,14 @@ public:
     const Settings& overrides() const { return _overrides; }
     void setOverrides(const Settings& overrides);
 
+    const Showing& showing() const { return _showing; }
+    void setShowing(const Showing& showing);
+    /// In the background.
+    void openEnvironment(const QString& path);
+
 Q_SIGNALS:
     void changed(int what);
+    void showingChanged();
     void saved();
     /// The next job may need data from outside the model's folder, so now is the time to ask.
     void mayNeedOutsideFiles();
@@ -81,6 +88,7 @@ private:
     QStringList _jobWarnings;
     Nodes _selection;
     Settings _overrides;
+    Showing _showing;
     int _gestures = 0;
     int _filesOpened = 0; ///< an edit that has waited behind an opening is for the old file, and is dropped
     QUndoStack _history;

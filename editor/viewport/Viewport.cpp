@@ -32,6 +32,7 @@ Viewport::Viewport(Document& document) : _document(document) {
     });
     connect(this, &QOpenGLWidget::frameSwapped, this, &Viewport::afterFrame);
     connect(&document, &Document::changed, this, &Viewport::follow);
+    connect(&document, &Document::showingChanged, this, [this] { follow(Document::NewVisibility); });
     _countClock.start();
 }
 
@@ -77,6 +78,9 @@ void Viewport::prepare(osg::Camera& camera, QSize pixels) {
     }
     camera.setClearColor(background());
     camera.setViewMatrix(pose().viewMatrix());
+    camera.setComputeNearFarMode(osg::Camera::COMPUTE_NEAR_FAR_USING_BOUNDING_VOLUMES);
+    if (const std::optional<Camera> chosen = chosenCamera())
+        offscreen::lookThrough(*chosen, static_cast<double>(width()) / height(), camera);
     _highlight->setSize(pixels.width(), pixels.height(), devicePixelRatioF());
 }
 
@@ -107,6 +111,17 @@ offscreen::Pose Viewport::pose() const {
                                 *_motion == Motion::Random ? progress / 2 : std::fmod(progress, 1));
 }
 
+std::optional<Camera> Viewport::chosenCamera() const {
+    const int chosen = _document.showing().camera;
+    return chosen < 0 ? std::nullopt : std::optional(camerasOf(_document.scene()->root())[chosen]);
+}
+
+std::pair<osg::Matrixd, osg::Matrixd> Viewport::matrices() const {
+    if (const std::optional<Camera> chosen = chosenCamera())
+        return {chosen->viewMatrix(), chosen->projection(static_cast<double>(width()) / height())};
+    return {pose().viewMatrix(), projection()};
+}
+
 osg::BoundingBox Viewport::boundsOf(const Nodes& nodes) const {
     osg::ComputeBoundsVisitor visitor;
     for (const int node : nodes) {
@@ -119,7 +134,7 @@ osg::BoundingBox Viewport::boundsOf(const Nodes& nodes) const {
 }
 
 void Viewport::frameSelection() {
-    stopMotion();
+    takeControl();
     if (const osg::BoundingBox box = boundsOf(_document.targets()); box.valid()) {
         const Orbit home = Orbit::from(offscreen::homePose(osg::BoundingSphere(box), projection()));
         _orbit = {home.target, home.distance, _orbit.heading, _orbit.elevation};
@@ -128,13 +143,15 @@ void Viewport::frameSelection() {
 }
 
 void Viewport::lookFrom(double heading, double elevation) {
-    stopMotion();
+    takeControl();
     _orbit.heading = osg::DegreesToRadians(heading);
     _orbit.elevation = osg::DegreesToRadians(elevation);
     redraw();
 }
 
 void Viewport::stepMotion() {
+    if (chosenCamera())
+        takeControl();
     _motion = !_motion                     ? Motion::Rotate
               : *_motion == Motion::Random ? std::nullopt
                                            : std::optional(Motion(static_cast<int>(*_motion) + 1));
@@ -149,6 +166,19 @@ void Viewport::stopMotion() {
         _motion.reset();
         updateOverlay();
     }
+}
+
+void Viewport::takeControl() {
+    stopMotion();
+    if (!chosenCamera())
+        return;
+    const auto [eye, sight] = sightThrough(QRectF(rect()).center());
+    const osg::BoundingSphere& bounds = _model->getBound();
+    _orbit = Orbit::from(
+        {eye, eye + sight * std::max((osg::Vec3d(bounds.center()) - eye) * sight, 0.1 * bounds.radius() + 1e-6)});
+    Showing showing = _document.showing();
+    showing.camera = -1;
+    _document.setShowing(showing);
 }
 
 void Viewport::setTool(Tool tool) {

@@ -17,6 +17,7 @@ class Viewport : public Canvas {
 public:
     explicit Viewport(Document& document);
 
+    /// Of the free camera.
     offscreen::Pose pose() const;
     osg::Vec4f background() const;
     /// The selection, or else everything.
@@ -53,9 +54,15 @@ private:
     void follow(int what);
     void afterFrame();
     void stopMotion();
+    /// Goes over to the free camera, from where the view is now.
+    void takeControl();
     osg::BoundingBox boundsOf(const Nodes& nodes) const;
-    /// The unit vector from the eye through a place in the widget.
-    osg::Vec3d sightThrough(QPointF position) const;
+    /// The model's camera that is looked through, if any.
+    std::optional<Camera> chosenCamera() const;
+    /// The view matrix and the projection that are in use.
+    std::pair<osg::Matrixd, osg::Matrixd> matrices() const;
+    /// The start and the unit direction of the line of sight through a place in the widget.
+    std::pair<osg::Vec3d, osg::Vec3d> sightThrough(QPointF position) const;
     void brush(QPointF from, QPointF to, bool isMarked);
     void updateOverlay();
     void placeOverlay();

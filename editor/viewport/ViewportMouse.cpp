@@ -11,25 +11,28 @@ constexpr double brushRadius = 10;
 
 } // namespace
 
-osg::Vec3d Viewport::sightThrough(QPointF position) const {
-    const osg::Matrixd lens = projection();
-    osg::Vec3d sight((2 * position.x() / width() - 1) / lens(0, 0), (1 - 2 * position.y() / height()) / lens(1, 1), -1);
+std::pair<osg::Vec3d, osg::Vec3d> Viewport::sightThrough(QPointF position) const {
+    const auto [view, lens] = matrices();
+    const osg::Vec3d across((2 * position.x() / width() - 1) / lens(0, 0),
+                            (1 - 2 * position.y() / height()) / lens(1, 1), 0);
+    const bool isOrthographic = lens(2, 3) == 0;
+    osg::Vec3d sight = osg::Vec3d(0, 0, -1) + (isOrthographic ? osg::Vec3d() : across);
     sight.normalize();
-    return osg::Matrixd::transform3x3(pose().viewMatrix(), sight);
+    return {(isOrthographic ? across : osg::Vec3d()) * osg::Matrixd::inverse(view),
+            osg::Matrixd::transform3x3(view, sight)};
 }
 
 QPointF Viewport::project(const osg::Vec3d& point) const {
-    const osg::Vec3d clip = point * pose().viewMatrix() * projection();
+    const osg::Vec3d clip = point * matrices().first * matrices().second;
     return {(clip.x() + 1) * width() / 2, (1 - clip.y()) * height() / 2};
 }
 
 std::optional<Hit> Viewport::pick(QPointF position) const {
     if (!_document.scene())
         return {};
-    const osg::Vec3d eye = pose().eye;
+    const auto [eye, sight] = sightThrough(position);
     const osg::BoundingSphere& bounds = _model->getBound();
-    return _document.scene()->pick(eye, eye + sightThrough(position) * 2 *
-                                                  ((eye - bounds.center()).length() + bounds.radius()));
+    return _document.scene()->pick(eye, eye + sight * 2 * ((eye - bounds.center()).length() + bounds.radius()));
 }
 
 void Viewport::brush(QPointF from, QPointF to, bool isMarked) {
@@ -67,6 +70,7 @@ void Viewport::mouseMoveEvent(QMouseEvent* event) {
     const QPointF from = std::exchange(_last, event->position());
     if (_stroke != 0)
         return brush(from, _last, !event->modifiers().testFlag(Qt::ControlModifier));
+    takeControl();
     if (event->buttons().testFlag(Qt::MiddleButton) || event->modifiers().testFlag(Qt::ShiftModifier))
         _orbit.pan((_last - from) / height(), 2 / projection()(1, 1));
     else
@@ -93,10 +97,10 @@ void Viewport::mouseDoubleClickEvent(QMouseEvent* event) {
 }
 
 void Viewport::wheelEvent(QWheelEvent* event) {
-    stopMotion();
+    takeControl();
     const std::optional<Hit> hit = pick(event->position());
     _orbit.zoom(std::pow(0.85, event->angleDelta().y() / 120.0),
-                hit ? hit->point : pose().eye + sightThrough(event->position()) * _orbit.distance);
+                hit ? hit->point : pose().eye + sightThrough(event->position()).second * _orbit.distance);
     redraw();
 }
 

@@ -54,6 +54,8 @@ void capture(Document& document, Viewport& viewport, bool isSequence) {
     shot.eye = viewport.pose().eye;
     shot.target = viewport.pose().target;
     shot.background = viewport.background();
+    if (document.showing().camera >= 0)
+        shot.camera = std::to_string(document.showing().camera);
     if (!chooseSizeAndMotion(viewport, title, shot, isSequence))
         return;
 
@@ -74,10 +76,18 @@ void capture(Document& document, Viewport& viewport, bool isSequence) {
             if (document.scene()->node(node) && document.isHidden(node))
                 hidden.push_back(node);
         }
-        return [shot, hidden, source = document.model(), overrides = document.overrides()](const Task& task) {
+        return [shot, hidden, source = document.model(), overrides = document.overrides(),
+                showing = document.showing()](const Task& task) {
             // A scene of its own, since the viewport goes on drawing the document's.
             LiveScene scene(source);
             scene.setOverrides(overrides);
+            showing.apply(scene, {});
+            // A sequence goes on through the clip.
+            if (osgAnimation::BasicAnimationManager* manager = animationManagerOf(scene.root()); showing.clip >= 0) {
+                osgAnimation::Animation* clip = manager->getRegisteredAnimation(static_cast<unsigned>(showing.clip));
+                manager->playAnimation(clip);
+                clip->setStartTime(-showing.time);
+            }
             for (int node = 0; node < source.nodeCount(); ++node) {
                 if (scene.node(node))
                     scene.node(node)->setNodeMask(std::ranges::binary_search(hidden, node) ? 0 : ~0U);

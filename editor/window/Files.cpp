@@ -76,9 +76,10 @@ void Files::checkDisk() {
 }
 
 void Files::chooseAndOpen() {
-    const QString filters = tr("3D models (*.glb *.gltf *.obj *.osgb *.osgt *.osg *.ive *.flt *.3ds *.dae *.fbx *.ply "
-                               "*.stl *.ac *.lwo *.dxf);;"
-                               "glTF (*.glb *.gltf);;All files (*)");
+    const QString filters =
+        tr("3D models (*.glb *.gltf *.b3dm *.obj *.osgb *.osgt *.osg *.ive *.flt *.3ds *.dae *.fbx *.ply "
+           "*.stl *.ac *.lwo *.dxf);;"
+           "glTF (*.glb *.gltf);;All files (*)");
     const QString path =
         QFileDialog::getOpenFileName(&_window, tr("Open a Model"), QFileInfo(recent().value(0)).path(), filters);
     if (!path.isEmpty())

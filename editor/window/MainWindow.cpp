@@ -54,6 +54,7 @@ MainWindow::~MainWindow() {
     _document.history().disconnect();
     _document.jobs().disconnect();
     delete _viewport;
+    delete _timeline;
     qDeleteAll(findChildren<QDockWidget*>());
 }
 
@@ -96,6 +97,7 @@ void MainWindow::createCenter() {
     layout->setSpacing(0);
     layout->addWidget(_reloadBanner);
     layout->addWidget(_pages, 1);
+    layout->addWidget(_timeline);
     setCentralWidget(center);
 }
 

@@ -2,6 +2,7 @@
 
 #include "editor/panels/Inspector.h"
 #include "editor/panels/SceneTree.h"
+#include "editor/panels/Timeline.h"
 #include "editor/viewport/Viewport.h"
 #include "editor/window/Files.h"
 
@@ -55,6 +56,7 @@ private:
     Viewport* _viewport = new Viewport(_document);
     QStackedWidget* _pages = new QStackedWidget;
     QWidget* _reloadBanner = new QWidget;
+    Timeline* _timeline = new Timeline(_document);
     SceneTree* _tree = new SceneTree(_document);
     Inspector* _inspector = nullptr;
     QDockWidget* _warningsDock = nullptr;

@@ -4,6 +4,7 @@
 
 #include <QActionGroup>
 #include <QDockWidget>
+#include <QFileDialog>
 #include <QMenuBar>
 #include <QMessageBox>
 #include <QSettings>
@@ -203,6 +204,22 @@ void MainWindow::createViewMenu(QMenu& menu, QToolBar& bar) {
     bar.addActions({tessellation, addOverride(menu, tr("&Wireframe"), Qt::Key_W, Setting::Wireframe),
                     addOverride(menu, tr("&Freeze Detail"), Qt::SHIFT | Qt::Key_F, Setting::Freeze)});
     menu.addSeparator();
+    add(menu, tr("Play or Pause &Clip"), keys("P"), [this](bool) { _timeline->togglePlaying(); });
+    explain(add(menu, tr("Open &Environment…"), {},
+                [this](bool) {
+                    const QString path = QFileDialog::getOpenFileName(
+                        this, tr("Open a Panorama"), {}, tr("Panoramas (*.hdr *.png *.jpg *.jpeg);;All files (*)"));
+                    if (!path.isEmpty())
+                        _document.openEnvironment(path);
+                }),
+            tr("Lights the model with a panorama. The file does not change."));
+    menu.actions().back()->setObjectName("environment");
+    add(menu, tr("&Built-in Environment"), {}, [this](bool) {
+        Showing showing = _document.showing();
+        showing.environment = nullptr;
+        _document.setShowing(showing);
+    });
+    menu.addSeparator();
     for (const auto& [text, key, name, show] :
          {std::tuple(tr("&Grid"), "G", "grid", &Viewport::setGridVisible),
           std::tuple(tr("Stat&istics"), "S", "statistics", &Viewport::setStatisticsVisible)}) {
@@ -229,7 +246,7 @@ void MainWindow::createCameraMenu(QMenu& menu) {
         add(menu, std::get<0>(view), keys(std::get<1>(view)),
             [this, view](bool) { _viewport->lookFrom(std::get<2>(view), std::get<3>(view)); });
     menu.addSeparator();
-    explain(add(menu, tr("Next &Animation"), keys("Space"), [this](bool) { _viewport->stepMotion(); }),
+    explain(add(menu, tr("Next Camera &Motion"), keys("Space"), [this](bool) { _viewport->stepMotion(); }),
             tr("Rotate, zoom in, zoom out, random, still."));
 }
 

@@ -49,4 +49,10 @@ Bytes readStream(std::istream& stream) {
     return ownText(std::move(copy).str());
 }
 
+void DistinctBytes::add(std::span<const std::uint8_t> data) {
+    const std::string_view text(reinterpret_cast<const char*>(data.data()), data.size());
+    if (_seen.emplace(data.size(), std::hash<std::string_view>()(text.substr(text.size() / 2, 1024))).second)
+        _total += data.size();
+}
+
 } // namespace osgTessera::document

@@ -4,6 +4,7 @@
 #include <filesystem>
 #include <iosfwd>
 #include <memory>
+#include <set>
 #include <span>
 #include <string_view>
 #include <vector>
@@ -41,5 +42,16 @@ Bytes copyOf(const Bytes& bytes);
 Bytes mapFile(const std::filesystem::path& path);
 
 Bytes readStream(std::istream& stream);
+
+/// Adds up the sizes of data, and counts once what a file names many times.
+class DistinctBytes {
+public:
+    void add(std::span<const std::uint8_t> data);
+    std::size_t total() const { return _total; }
+
+private:
+    std::set<std::pair<std::size_t, std::size_t>> _seen; ///< the size, and the hash of a sample
+    std::size_t _total = 0;
+};
 
 } // namespace osgTessera::document

@@ -4,13 +4,12 @@
 #include "document/Diagnostics.h"
 
 #include <draco/compression/decode.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 #include <meshoptimizer.h>
 
 namespace osgTessera::document {
 namespace {
-
-/// Constant vertices shrink 64 times in the first form of the stream, and about 1,000 times in the second.
-constexpr std::size_t greatestMeshoptRatio = 2048;
 
 void applyFilter(std::string_view filter, std::vector<std::uint8_t>& bytes, std::size_t count, std::size_t stride) {
     if (filter == "OCTAHEDRAL" && (stride == 4 || stride == 8))
@@ -34,8 +33,6 @@ Bytes decodeMeshopt(const Json& extension, const Bytes& buffer) {
     if (number("byteOffset") + number("byteLength") > buffer.data.size())
         throw Error("it ends past the {} bytes of buffers[{}]", buffer.data.size(), number("buffer"));
     const std::span<const std::uint8_t> stream = buffer.data.subspan(number("byteOffset"), number("byteLength"));
-    if (count * stride > greatestMeshoptRatio * stream.size())
-        throw Error("{} bytes cannot hold {} elements", stream.size(), count);
 
     // meshoptimizer asserts these conditions.
     const std::string_view mode = textOf(memberOf(extension, "mode"));
@@ -52,6 +49,24 @@ Bytes decodeMeshopt(const Json& extension, const Bytes& buffer) {
     if (const Json& filter = memberOf(extension, "filter"); filter.IsString())
         applyFilter(textOf(filter), bytes, count, stride);
     return ownBytes(std::move(bytes));
+}
+
+std::size_t DracoMesh::statedBytes(std::span<const std::uint8_t> stream) {
+    // Draco sets memory aside for the counts that follow the header, before it reads any more.
+    constexpr std::size_t headerSize = 11;
+    constexpr std::size_t bytesPerElement = 32;
+    if (stream.size() < headerSize || stream[5] != 2 || stream[6] != 2 || stream[7] != draco::TRIANGULAR_MESH)
+        throw Error("broken Draco data: it is not a mesh in version 2.2 of the format, as glTF demands");
+    draco::DecoderBuffer buffer;
+    buffer.Init(reinterpret_cast<const char*>(stream.data() + headerSize), stream.size() - headerSize);
+    draco::GeometryMetadata metadata;
+    std::uint8_t traversal = 0;
+    std::array<std::uint32_t, 2> counts{};
+    if (((stream[10] & 0x80) != 0 && !draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata)) ||
+        (stream[8] == draco::MESH_EDGEBREAKER_ENCODING && !buffer.Decode(&traversal)) ||
+        !draco::DecodeVarint(&counts[0], &buffer) || !draco::DecodeVarint(&counts[1], &buffer))
+        throw Error("broken Draco data: its header is cut short");
+    return bytesPerElement * (std::size_t{counts[0]} + counts[1]);
 }
 
 DracoMesh::DracoMesh(std::span<const std::uint8_t> stream) {

@@ -20,6 +20,8 @@ Bytes decodeMeshopt(const Json& extension, const Bytes& buffer);
 class DracoMesh {
 public:
     explicit DracoMesh(std::span<const std::uint8_t> stream);
+    /// About what decoding will take, by the stream's header.
+    static std::size_t statedBytes(std::span<const std::uint8_t> stream);
 
     /// Tightly packed, in the accessor's own type.
     Bytes attribute(int id, const tinygltf::Accessor& accessor) const;

@@ -27,6 +27,7 @@ Document::Document(const Container& container, UriScope scope, SuppliedBytes sup
             _meshoptViews[i];
     }
     findDracoAccessors();
+    _mostDecompressedBytes = (std::size_t{256} << 20) + 256 * bufferBytes();
 }
 
 void Document::findDracoAccessors() {
@@ -55,8 +56,11 @@ std::optional<Bytes> Document::dracoElements(int index, tinygltf::Accessor& acce
         return {};
     const DracoPlace place = found->second;
     try {
-        const DracoMesh& mesh =
-            _dracoMeshes.at(place.view).get([&] { return DracoMesh(bufferView(place.view).bytes); });
+        const DracoMesh& mesh = _dracoMeshes.at(place.view).get([&] {
+            const std::span<const std::uint8_t> stream = bufferView(place.view).bytes;
+            admitDecompressed(DracoMesh::statedBytes(stream));
+            return DracoMesh(stream);
+        });
         if (place.attribute < 0)
             accessor.componentType = TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT;
         Bytes bytes = place.attribute < 0 ? mesh.indices() : mesh.attribute(place.attribute, accessor);
@@ -73,7 +77,10 @@ std::optional<BufferView> Document::decompressedView(int index, const tinygltf::
         const Json& extension = memberOf(memberOf(all(Collection::BufferViews)[index], "extensions"), name);
         if (!extension.IsObject())
             continue;
-        const auto decode = [&] { return decodeMeshopt(extension, buffer(memberOf(extension, "buffer").GetInt())); };
+        const auto decode = [&] {
+            admitDecompressed(memberOf(extension, "count").GetUint64() * memberOf(extension, "byteStride").GetUint64());
+            return decodeMeshopt(extension, buffer(memberOf(extension, "buffer").GetInt()));
+        };
         try {
             return BufferView{_meshoptViews.at(index).get(decode).data, view.byteStride};
         } catch (const Error& error) {
@@ -172,11 +179,18 @@ std::size_t Document::bufferBytes() const {
     std::size_t total = 0;
     for (const auto& [place, bytes] : _supplied)
         total += place.first == Collection::BufferViews ? bytes.data.size() : 0;
+    DistinctBytes distinct;
     for (const auto& buffer : _buffers) {
         if (const auto* bytes = std::get_if<Bytes>(&buffer))
-            total += bytes->data.size();
+            distinct.add(bytes->data);
     }
-    return total;
+    return total + distinct.total();
+}
+
+void Document::admitDecompressed(std::size_t bytes) const {
+    if ((_decompressedBytes += bytes) > _mostDecompressedBytes)
+        throw Error("it takes the decompressed data past {} MB, far more than the buffers hold",
+                    _mostDecompressedBytes >> 20);
 }
 
 } // namespace osgTessera::document

@@ -11,6 +11,7 @@
 
 #include <tiny_gltf.h>
 
+#include <atomic>
 #include <map>
 #include <variant>
 
@@ -66,6 +67,7 @@ private:
     Object parse(Collection collection, int index) const;
     Bytes readBuffer(std::size_t index, const Container& container) const;
 
+    void admitDecompressed(std::size_t bytes) const;
     void findDracoAccessors();
     std::optional<BufferView> decompressedView(int index, const tinygltf::BufferView& view) const;
 
@@ -77,6 +79,8 @@ private:
     std::map<int, DracoPlace> _dracoPlaces;              ///< by accessor
     mutable std::map<int, Lazy<DracoMesh>> _dracoMeshes; ///< by view
     mutable std::map<int, Lazy<Bytes>> _meshoptViews;
+    mutable std::atomic<std::size_t> _decompressedBytes = 0;
+    std::size_t _mostDecompressedBytes = 0;
     JsonTree _tree;
     UriScope _scope;
     SuppliedBytes _supplied;

@@ -37,12 +37,51 @@ Bytes readDataUri(std::string_view uri) {
     return ownBytes({text.begin(), text.end()});
 }
 
-bool mayLieOutside(const fs::path& file) {
-    constexpr std::array<std::string_view, 7> allowed{".bin", ".png", ".jpg", ".jpeg", ".dds", ".webp", ".ktx2"};
-    std::string extension = file.extension().string();
-    for (char& letter : extension)
+std::string lowerCase(std::string text) {
+    for (char& letter : text)
         letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-    return std::ranges::find(allowed, extension) != allowed.end();
+    return text;
+}
+
+/// `file` is relative to the model's folder. Throws if the rules forbid it.
+bool liesOutside(const fs::path& file, const UriScope& scope) {
+    constexpr std::array<std::string_view, 7> allowed{".bin", ".png", ".jpg", ".jpeg", ".dds", ".webp", ".ktx2"};
+    if (*file.begin() != "..")
+        return false;
+    if (scope.sandbox)
+        throw Error("leaves the model's folder, which `sandbox` forbids");
+    if (std::ranges::find(allowed, lowerCase(file.extension())) == allowed.end())
+        throw Error("leaves the model's folder, and is neither an image nor a .bin file");
+    return true;
+}
+
+/// Models made on Windows and macOS name files in any letter case.
+fs::path spelledAsOnDisk(fs::path found, const fs::path& name) {
+    std::error_code error;
+    for (const fs::path& part : name) {
+        std::vector<fs::path> alike;
+        for (fs::directory_iterator entry = fs::exists(found / part, error) ? fs::directory_iterator()
+                                                                            : fs::directory_iterator(found, error);
+             entry != fs::directory_iterator(); entry.increment(error)) {
+            if (lowerCase(entry->path().filename()) == lowerCase(part))
+                alike.push_back(entry->path().filename());
+        }
+        if (alike.size() > 1)
+            throw Error("is not there, and {} files differ from it only in letter case", alike.size());
+        found /= alike.empty() ? part : alike.front();
+    }
+    return found;
+}
+
+Bytes fetchUri(const fs::path& name, const UriScope& scope) {
+    const bool isOutside = liesOutside(name, scope);
+    try {
+        Bytes bytes = ownText(scope.fetch(uriOfPath(name)));
+        bytes.outsideFile = isOutside ? name : "";
+        return bytes;
+    } catch (const std::runtime_error& error) {
+        throw Error("cannot be fetched: {}", error.what());
+    }
 }
 
 Bytes readFileUri(std::string_view uri, const UriScope& scope) {
@@ -52,21 +91,17 @@ Bytes readFileUri(std::string_view uri, const UriScope& scope) {
     // A scheme or a drive letter ends at a colon that comes before any slash.
     if (name.front() == '/' || uri.find(':') < uri.find('/'))
         throw Error("is absolute, and only relative URIs are followed");
+    if (scope.fetch)
+        return fetchUri(fs::path(name).lexically_normal(), scope);
     if (!scope.folder)
         throw Error("cannot be found: the model came from a stream with no local folder in its database path");
 
     std::error_code error;
     const fs::path folder = fs::canonical(*scope.folder, error);
-    const fs::path file = error ? fs::path() : fs::canonical(folder / name, error);
+    const fs::path file = error ? fs::path() : fs::canonical(spelledAsOnDisk(folder, name), error);
     if (error)
         throw Error("cannot be read: {}", error.message());
-    const bool isOutside = *file.lexically_relative(folder).begin() == "..";
-    if (isOutside) {
-        if (scope.sandbox)
-            throw Error("leaves the model's folder, which `sandbox` forbids");
-        if (!mayLieOutside(file))
-            throw Error("leaves the model's folder, and is neither an image nor a .bin file");
-    }
+    const bool isOutside = liesOutside(file.lexically_relative(folder), scope);
     Bytes bytes = mapFile(file);
     if (isOutside)
         bytes.outsideFile = file;

@@ -2,6 +2,7 @@
 
 #include "document/Bytes.h"
 
+#include <functional>
 #include <optional>
 
 namespace osgTessera::document {
@@ -10,6 +11,8 @@ namespace osgTessera::document {
 struct UriScope {
     std::optional<std::filesystem::path> folder; ///< the model's; a bare stream has none
     bool sandbox = false;                        ///< follow nothing outside the folder
+    /// Stands in for the folder: gets a relative URI that the rules allow, and may throw.
+    std::function<std::string(const std::string&)> fetch = {};
 };
 
 /// Between a relative URI and a file's name.

@@ -72,10 +72,8 @@ private:
         if (const std::optional<std::string> unknown = unknownExtensionOf(json))
             throw Error("{}: cannot be baked, since {} may depend on its vertices", part.name, *unknown);
         if (const scene::TextureMap* map = part.primitive->heightMap()) {
-            for (const osg::ref_ptr<scene::ImageSource>& source : map->texture->sources()) {
-                if (!source->outsideFile().empty())
-                    throw document::OutsideError(source->outsideFile());
-            }
+            if (const std::string file = map->texture->outsideFile(); !file.empty())
+                throw document::OutsideError(file);
         } else if (const int index = indexIn(at(json, "material"));
                    index >= 0 && part.primitive->geometry.vertices.uvs[0]) {
             const Tree& extensions = at(_edit.asset.get(Collection::Materials, index), "extensions");

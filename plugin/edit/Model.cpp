@@ -1,11 +1,12 @@
 #include <osgTessera/Model.h>
 
-#include "convert/ReadForeign.h"
 #include "document/Encode.h"
 #include "edit/Edit.h"
 #include "edit/StoredSettings.h"
 #include "export/ExportScene.h"
 #include "import/ImportScene.h"
+
+#include <osgTessera/Tessellation.h>
 
 #include <osgDB/FileNameUtils>
 #include <osgDB/Registry>
@@ -21,7 +22,7 @@ using document::Form;
 osg::ref_ptr<osg::Node> readForeign(const fs::path& file) {
     // For the same message as a glTF file gets if it cannot be opened.
     document::mapFile(file);
-    osgDB::ReaderWriter::ReadResult result = convert::readForeign(fs::absolute(file), nullptr);
+    osgDB::ReaderWriter::ReadResult result = readWithQuads(fs::absolute(file));
     if (!result.validNode())
         throw document::Error("OSG cannot read it: {}", result.statusMessage());
     if (result.getNode()->getName().empty())

@@ -92,7 +92,7 @@ int TextureExporter::textureOf(const std::vector<int>& images, const scene::Samp
 
 int TextureExporter::texture(const scene::Texture& texture) {
     std::vector<int> images;
-    for (const osg::ref_ptr<scene::ImageSource>& source : texture.sources()) {
+    for (const osg::ref_ptr<scene::ImageSource>& source : texture.files()) {
         _out.checkOutside(source->outsideFile());
         const document::Bytes file{std::make_shared<osg::ref_ptr<scene::ImageSource>>(source), source->encoded()};
         if (!document::imageTypeOf(file.text())) {

@@ -2,6 +2,8 @@
 
 #include "image/Pixels.h"
 
+#include <glm/glm.hpp>
+#include <png.h>
 #include <tbb/parallel_for.h>
 #include <tbb/task_arena.h>
 
@@ -11,69 +13,39 @@
 namespace osgTessera::image {
 namespace {
 
-/// A value for each cell of a level.
-struct Cells {
-    int level;
-    int columns;
-    int rows;
-    std::vector<float> values;
+constexpr std::size_t changesKept = 256;
 
-    Cells(const HeightMap& map, int cellLevel)
-        : level(cellLevel), columns(((map.width() - 1) >> level) + 1), rows(((map.height() - 1) >> level) + 1),
-          values(static_cast<std::size_t>(columns) * static_cast<std::size_t>(rows)) {}
+int wrapped(int at, int size) {
+    return at >= 0 && at < size ? at : (at % size + size) % size;
+}
 
-    float& at(int x, int y) { return values[static_cast<std::size_t>(y) * static_cast<std::size_t>(columns) + x]; }
+int finestLevelOf(int octave) {
+    return std::max(octave - 1, HeightMap::firstLevel);
+}
 
-    Cells coarser(const HeightMap& map) {
-        Cells parent(map, level + 1);
-        for (int y = 0; y < rows; ++y) {
-            for (int x = 0; x < columns; ++x)
-                parent.at(x / 2, y / 2) = std::max(parent.at(x / 2, y / 2), at(x, y));
-        }
-        return parent;
-    }
-
-    /// Of a cell and its eight neighbours, around the map's borders too.
-    float greatestAround(int x, int y) {
-        float greatest = 0;
-        for (const int row : {y == 0 ? rows - 1 : y - 1, y, y + 1 == rows ? 0 : y + 1}) {
-            for (const int column : {x == 0 ? columns - 1 : x - 1, x, x + 1 == columns ? 0 : x + 1})
-                greatest = std::max(greatest, at(column, row));
-        }
-        return greatest;
-    }
-};
-
-/// For each cell, how far the middle of a line of 2^octave texels lies from the map, in any of four directions.
-/// A line that leaves the map is measured as if the map repeated, which is what a clamped map's border can do at worst.
-Cells midpointErrors(const HeightMap& map, int octave) {
-    Cells cells(map, std::max(octave - 1, HeightMap::firstLevel));
-    const int reach = 1 << (octave - 1);
-    const int stride = std::max(reach / 4, 1);
-    const int diagonal = std::max(reach * 3 / 4, 1);
-    const auto wrap = [](int at, int size) { return at >= 0 && at < size ? at : (at % size + size) % size; };
-    const auto measureRow = [&](int cellRow) {
-        for (int y = cellRow << cells.level; y < std::min((cellRow + 1) << cells.level, map.height()); y += stride) {
-            for (int x = 0; x < map.width(); x += stride) {
-                const auto error = [&](int dx, int dy) {
-                    return std::abs(map.at(x, y) -
-                                    0.5f * (map.at(wrap(x - dx, map.width()), wrap(y - dy, map.height())) +
-                                            map.at(wrap(x + dx, map.width()), wrap(y + dy, map.height()))));
-                };
-                // The shortest diagonal is longer than it should be, so it counts for less.
-                const float diagonals =
-                    std::max(error(diagonal, diagonal), error(diagonal, -diagonal)) * (octave == 1 ? 0.7f : 1);
-                float& cell = cells.at(x >> cells.level, cellRow);
-                cell = std::max({cell, error(reach, 0), error(0, reach), diagonals});
-            }
-        }
-    };
-    // Isolated, because the caller may hold a lock that another task wants.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, cells.rows, measureRow); });
+/// The cells along one side that lie within `reach` texels of a run of them, around the border too.
+std::vector<int> cellsNear(int low, int high, int reach, int level, int size) {
+    const int count = ((size - 1) >> level) + 1;
+    // The last cell can be short, so a reach that crosses the border takes one more.
+    const int first = ((low - reach) >> level) - (low < reach ? 1 : 0);
+    const int last = ((high - 1 + reach) >> level) + (high + reach > size ? 1 : 0);
+    std::vector<int> cells;
+    for (int cell = first; cell <= last && std::ssize(cells) < count; ++cell)
+        cells.push_back(wrapped(cell, count));
+    std::ranges::sort(cells);
     return cells;
 }
 
 } // namespace
+
+float HeightMap::Cells::greatestAround(int x, int y) {
+    float greatest = 0;
+    for (const int row : {y == 0 ? size.y - 1 : y - 1, y, y + 1 == size.y ? 0 : y + 1}) {
+        for (const int column : {x == 0 ? size.x - 1 : x - 1, x, x + 1 == size.x ? 0 : x + 1})
+            greatest = std::max(greatest, at(column, row));
+    }
+    return greatest;
+}
 
 HeightMap::HeightMap(std::span<const std::uint8_t> file) {
     const Pixels pixels = decodePixels(file, true);
@@ -89,67 +61,154 @@ HeightMap::HeightMap(std::span<const std::uint8_t> file) {
     const auto [lowest, highest] = std::ranges::minmax(_samples);
     _lowest = static_cast<float>(lowest) / 65535;
     _highest = static_cast<float>(highest) / 65535;
-    for (int y = 0; y < _height; ++y) {
-        for (int x = 0; x < _width; ++x)
-            _steepest = std::max({_steepest, std::abs(at(x, y) - at(x + 1 == _width ? 0 : x + 1, y)),
-                                  std::abs(at(x, y) - at(x, y + 1 == _height ? 0 : y + 1))});
-    }
-    measureRoughness();
+    allocate();
+    _errors.clear();
 }
 
-void HeightMap::measureRoughness() {
-    // errors[k] is for lines of 2^(k + 1) texels. Each is made coarser as the levels rise.
-    std::vector<Cells> errors;
+HeightMap::HeightMap(int width, int height, std::vector<std::uint16_t> samples)
+    : _width(width), _height(height), _samples(std::move(samples)), _highest(1) {
+    allocate();
+}
+
+void HeightMap::allocate() {
+    _errors.resize(lastLevel + 1);
     _roughness.resize(lastLevel + 1);
     for (int level = firstLevel; level <= lastLevel; ++level) {
-        while (std::ssize(errors) <= level)
-            errors.push_back(midpointErrors(*this, static_cast<int>(errors.size()) + 1));
-        for (Cells& cells : errors) {
-            if (cells.level < level)
-                cells = cells.coarser(*this);
-        }
+        const glm::ivec2 size = cellsAt(level);
+        const std::size_t cells = static_cast<std::size_t>(size.x) * size.y;
+        for (int octave = 1; finestLevelOf(octave) <= level; ++octave)
+            _errors[octave - 1][level] = {size, std::vector<float>(cells)};
+        const std::size_t first = (_roughness.size() + 7) / 8;
+        _roughness[level] = {static_cast<float>(first), static_cast<float>(size.x)};
+        _roughness.resize(8 * first + 2 * cells);
+    }
+    measure({{0, 0}, {_width, _height}});
+}
 
-        const Cells& grid = errors.front();
-        _roughness.resize((_roughness.size() + 7) / 8 * 8);
-        _roughness[level] = {static_cast<float>(_roughness.size() >> 3), static_cast<float>(grid.columns)};
-        for (int y = 0; y < grid.rows; ++y) {
-            for (int x = 0; x < grid.columns; ++x) {
-                // A line strays most at its middle, or else at the middle of a half, which strays in its turn.
-                // Below two texels there are only the creases between texels, where the error follows the length.
-                std::array<float, 8> stray{};
-                float running = errors.front().greatestAround(x, y);
-                for (int octave = std::min(level - 6, 1); octave <= level + 1; ++octave) {
-                    if (octave > 1) {
-                        const float middle = errors[octave - 1].greatestAround(x, y);
-                        running =
-                            std::min(std::max({middle, running, 0.5f * middle + 0.7f * running}), _highest - _lowest);
-                    }
-                    if (octave >= level - 6)
-                        stray[level + 1 - octave] = octave < 1 ? running / static_cast<float>(2 << -octave) : running;
-                }
-                _roughness.push_back({stray[0], stray[1], stray[2], stray[3]});
-                _roughness.push_back({stray[4], stray[5], stray[6], stray[7]});
-            }
+template <typename Visit>
+void HeightMap::forEachCell(const Rectangle& area, int reach, int level, const Visit& visit) const {
+    const std::vector<int> columns = cellsNear(area.low.x, area.high.x, reach, level, _width);
+    const std::vector<int> rows = cellsNear(area.low.y, area.high.y, reach, level, _height);
+    const auto visitRow = [&](std::size_t row) {
+        for (const int column : columns)
+            visit(column, rows[row]);
+    };
+    // Isolated, because the caller may hold a lock that another task wants.
+    if (rows.size() * columns.size() > 1024)
+        return tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, rows.size(), visitRow); });
+    for (std::size_t row = 0; row < rows.size(); ++row)
+        visitRow(row);
+}
+
+/// In any of four directions. A line that leaves the map is measured as if the map repeated, which is what a clamped
+/// map's border can do at worst.
+float HeightMap::midpointError(int octave, int level, int column, int row) const {
+    const int reach = 1 << (octave - 1);
+    const int stride = std::max(reach / 4, 1);
+    const int diagonal = std::max(reach * 3 / 4, 1);
+    float greatest = 0;
+    for (int y = row << level; y < std::min((row + 1) << level, _height); y += stride) {
+        for (int x = column << level; x < std::min((column + 1) << level, _width); x += stride) {
+            const auto error = [&](int dx, int dy) {
+                return std::abs(at(x, y) - 0.5f * (at(wrapped(x - dx, _width), wrapped(y - dy, _height)) +
+                                                   at(wrapped(x + dx, _width), wrapped(y + dy, _height))));
+            };
+            // The shortest diagonal is longer than it should be, so it counts for less.
+            const float diagonals =
+                std::max(error(diagonal, diagonal), error(diagonal, -diagonal)) * (octave == 1 ? 0.7f : 1);
+            greatest = std::max({greatest, error(reach, 0), error(0, reach), diagonals});
         }
+    }
+    return greatest;
+}
+
+void HeightMap::fillRoughness(int level, int x, int y, Texel* texels) {
+    // A line strays most at its middle, or else at the middle of a half, which strays in its turn.
+    // Below two texels there are only the creases between texels, where the error follows the length.
+    float running = _errors.front()[level].greatestAround(x, y);
+    for (int octave = std::min(level - 6, 1); octave <= level + 1; ++octave) {
+        if (octave > 1) {
+            const float middle = _errors[octave - 1][level].greatestAround(x, y);
+            running = std::min(std::max({middle, running, 0.5f * middle + 0.7f * running}), _highest - _lowest);
+        }
+        if (const int place = level + 1 - octave; place < 8)
+            texels[place / 4][place % 4] = octave < 1 ? running / static_cast<float>(2 << -octave) : running;
     }
 }
 
-std::vector<float> HeightMap::slopes() const {
-    std::vector<float> slopes;
-    slopes.reserve(2 * _samples.size());
-    for (int y = 0; y < _height; ++y) {
-        const int above = std::max(y - 1, 0);
-        const int below = std::min(y + 1, _height - 1);
-        for (int x = 0; x < _width; ++x) {
-            const int left = std::max(x - 1, 0);
-            const int right = std::min(x + 1, _width - 1);
-            slopes.push_back((at(right, y) - at(left, y)) * static_cast<float>(_width) /
-                             static_cast<float>(std::max(right - left, 1)));
-            slopes.push_back((at(x, below) - at(x, above)) * static_cast<float>(_height) /
-                             static_cast<float>(std::max(below - above, 1)));
+HeightMap::Change HeightMap::measure(const Rectangle& area) {
+    for (int y = area.low.y - 1; y < area.high.y; ++y) {
+        const int row = wrapped(y, _height);
+        for (int x = area.low.x - 1; x < area.high.x; ++x) {
+            const int column = wrapped(x, _width);
+            _steepest = std::max({_steepest, std::abs(at(column, row) - at(wrapped(x + 1, _width), row)),
+                                  std::abs(at(column, row) - at(column, wrapped(y + 1, _height)))});
         }
     }
-    return slopes;
+    Change change{area, {}};
+    for (int level = firstLevel; level <= lastLevel; ++level) {
+        for (int octave = 1; finestLevelOf(octave) <= level; ++octave) {
+            Cells& finer = _errors[octave - 1][level - 1];
+            forEachCell(area, 1 << (octave - 1), level, [&](int x, int y) {
+                const glm::ivec2 far = min(2 * glm::ivec2(x, y) + 1, finer.size - 1);
+                _errors[octave - 1][level].at(x, y) = level == finestLevelOf(octave)
+                                                          ? midpointError(octave, level, x, y)
+                                                          : std::max({finer.at(2 * x, 2 * y), finer.at(far.x, 2 * y),
+                                                                      finer.at(2 * x, far.y), finer.at(far.x, far.y)});
+            });
+        }
+        const auto firstTexel = [&](int x, int y) {
+            return 8 * static_cast<std::size_t>(_roughness[level][0]) +
+                   2 * (static_cast<std::size_t>(y) * cellsAt(level).x + x);
+        };
+        const int reach = 2 << level;
+        forEachCell(area, reach, level,
+                    [&](int x, int y) { fillRoughness(level, x, y, &_roughness[firstTexel(x, y)]); });
+        const std::vector<int> columns = cellsNear(area.low.x, area.high.x, reach, level, _width);
+        for (const int row : cellsNear(area.low.y, area.high.y, reach, level, _height))
+            change.roughness.emplace_back(firstTexel(columns.front(), row), 2 * (columns.back() - columns.front() + 1));
+    }
+    return change;
+}
+
+void HeightMap::write(const Rectangle& area, std::span<const float> heights) {
+    auto height = heights.begin();
+    for (int y = area.low.y; y < area.high.y; ++y) {
+        for (int x = area.low.x; x < area.high.x; ++x, ++height)
+            _samples[static_cast<std::size_t>(y) * _width + x] =
+                static_cast<std::uint16_t>(std::lround((*height > 0 ? std::min(*height, 1.0f) : 0) * 65535));
+    }
+    _changes.push_back(measure(area));
+    if (_changes.size() > changesKept)
+        _changes.pop_front();
+    ++_revision;
+}
+
+std::vector<HeightMap::Change> HeightMap::changesSince(std::uint64_t revision) const {
+    if (_revision - revision > _changes.size())
+        return {{{{0, 0}, {_width, _height}}, {{0, _roughness.size()}}}};
+    return {_changes.end() - static_cast<std::ptrdiff_t>(_revision - revision), _changes.end()};
+}
+
+std::vector<std::uint8_t> HeightMap::encode() const {
+    png_image image{};
+    image.version = PNG_IMAGE_VERSION;
+    image.width = static_cast<png_uint_32>(_width);
+    image.height = static_cast<png_uint_32>(_height);
+    image.format = PNG_FORMAT_LINEAR_Y;
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::vector<std::uint8_t> file(size);
+    if (png_image_write_to_memory(&image, file.data(), &size, 0, _samples.data(), 0, nullptr) == 0)
+        throw Error(image.message);
+    file.resize(size);
+    return file;
+}
+
+glm::vec2 HeightMap::slopeAt(int x, int y) const {
+    const glm::ivec2 low = max(glm::ivec2(x, y) - 1, 0);
+    const glm::ivec2 high = min(glm::ivec2(x, y) + 1, glm::ivec2(_width, _height) - 1);
+    return glm::vec2(at(high.x, y) - at(low.x, y), at(x, high.y) - at(x, low.y)) * glm::vec2(_width, _height) /
+           glm::vec2(max(high - low, 1));
 }
 
 } // namespace osgTessera::image

@@ -6,15 +6,20 @@
 #include <turbojpeg.h>
 #include <webp/decode.h>
 
+#include <algorithm>
+#include <array>
 #include <string_view>
+#include <utility>
 
 namespace osgTessera::image {
 namespace {
 
-constexpr std::size_t maximumSide = 16384;
+std::unique_ptr<void, int (*)(void*)> newJpegDecoder() {
+    return {tjInitDecompress(), tjDestroy};
+}
 
 Pixels decodeJpeg(std::span<const std::uint8_t> file) {
-    const std::unique_ptr<void, int (*)(void*)> decoder(tjInitDecompress(), tjDestroy);
+    const auto decoder = newJpegDecoder();
     const auto check = [&decoder](int status) {
         if (status == 0)
             return;
@@ -57,6 +62,20 @@ Pixels decodeWebp(std::span<const std::uint8_t> file) {
 void checkSize(std::size_t width, std::size_t height) {
     if (width == 0 || height == 0 || width > maximumSide || height > maximumSide)
         throw Error(fmt::format("its size of {}x{} is outside 1 to {} pixels a side", width, height, maximumSide));
+}
+
+std::size_t statedPixelCount(std::span<const std::uint8_t> file) {
+    std::array<int, 2> size{};
+    const std::string_view text(reinterpret_cast<const char*>(file.data()), file.size());
+    if (text.starts_with("\x89PNG") && file.size() >= 24) {
+        size = {file[18] << 8 | file[19], file[22] << 8 | file[23]};
+    } else if (text.starts_with("\xFF\xD8")) {
+        int unused = 0;
+        tjDecompressHeader3(newJpegDecoder().get(), file.data(), file.size(), &size[0], &size[1], &unused, &unused);
+    } else if (text.starts_with("RIFF")) {
+        WebPGetInfo(file.data(), file.size(), &size[0], &size[1]);
+    }
+    return std::cmp_greater(std::ranges::max(size), maximumSide) ? 0 : static_cast<std::size_t>(size[0]) * size[1];
 }
 
 Pixels decodePixels(std::span<const std::uint8_t> file, bool keepsDepth) {

@@ -7,6 +7,8 @@
 
 namespace osgTessera::image {
 
+inline constexpr std::size_t maximumSide = 16384;
+
 class Error : public std::runtime_error {
 public:
     using std::runtime_error::runtime_error;
@@ -23,6 +25,9 @@ struct Pixels {
 
 /// Throws unless both sides are between 1 and 16,384, the largest texture that every desktop GPU takes.
 void checkSize(std::size_t width, std::size_t height);
+
+/// By the header of a file that decodePixels() would start on, and else 0.
+std::size_t statedPixelCount(std::span<const std::uint8_t> file);
 
 /// Decodes PNG, JPEG or WebP, told apart by content. Colour profiles and gamma are ignored, as glTF demands.
 /// Channels have 8 bits, unless the file has 16 and `keepsDepth`.

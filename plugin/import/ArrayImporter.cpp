@@ -52,11 +52,11 @@ ArrayImporter::ArrayImporter(const document::Document& document)
     : _document(document), _cache(document.all(document::Collection::Accessors).size()),
       _budget(budgetFloor + budgetPerBufferByte * document.bufferBytes()) {}
 
-void ArrayImporter::charge(int accessor, std::size_t elements, std::size_t bytesPerElement) {
+void ArrayImporter::charge(document::Collection collection, int index, std::size_t elements,
+                           std::size_t bytesPerElement) {
     if ((_spent += elements * bytesPerElement) > _budget)
-        throw document::Error(
-            "accessors[{}]: its {} elements take the model past {} MB, far more than its buffers hold", accessor,
-            elements, _budget >> 20);
+        throw document::Error("{}[{}]: its {} elements take the model past {} MB, far more than its buffers hold",
+                              nameOf(collection), index, elements, _budget >> 20);
 }
 
 document::AccessorView ArrayImporter::view(int accessor, std::size_t bytesPerElement) {

@@ -52,7 +52,10 @@ public:
     /// Those of a vertex, or of a key. Throws unless they are finite, with that many to an element.
     std::vector<float> numbers(int accessor, int components);
     /// Counts what is made from an accessor against the model's memory. Throws if that is too much.
-    void charge(int accessor, std::size_t elements, std::size_t bytesPerElement);
+    void charge(document::Collection collection, int index, std::size_t elements, std::size_t bytesPerElement);
+    void charge(int accessor, std::size_t elements, std::size_t bytesPerElement) {
+        charge(document::Collection::Accessors, accessor, elements, bytesPerElement);
+    }
 
     const document::Document& source() const { return _document; }
 

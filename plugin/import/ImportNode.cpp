@@ -67,8 +67,9 @@ osg::ref_ptr<const scene::Instances> importInstances(const Json& node, ArrayImpo
     return new scene::Instances(std::move(places));
 }
 
-osg::ref_ptr<scene::Pose> importPose(const document::Document& document, int node, const scene::Mesh& mesh,
+osg::ref_ptr<scene::Pose> importPose(ArrayImporter& arrays, int node, const scene::Mesh& mesh,
                                      document::Warnings& warnings) {
+    const document::Document& document = arrays.source();
     const Json& json = document.all(Collection::Nodes)[node];
     const Json& skin = memberOf(json, "skin");
     const std::size_t joints =
@@ -86,6 +87,7 @@ osg::ref_ptr<scene::Pose> importPose(const document::Document& document, int nod
     std::vector<float> weights(mesh.morphTargetCount());
     if (!isSkinned && weights.empty())
         return nullptr;
+    arrays.charge(Collection::Nodes, node, weights.size() + joints, 128);
     for (const Json* holder : {&document.all(Collection::Meshes)[memberOf(json, "mesh").GetUint()], &json}) {
         const std::span<const Json> stated = itemsOf(memberOf(*holder, "weights"));
         for (std::size_t i = 0; i < std::min(stated.size(), weights.size()); ++i)

@@ -17,7 +17,7 @@ scene::Trs trsOf(const tinygltf::Node& node);
 osg::ref_ptr<const scene::Instances> importInstances(const document::Json& node, ArrayImporter& arrays);
 
 /// The weights that the file gives, and room for the joints of the node's skin. Null if its mesh cannot move.
-osg::ref_ptr<scene::Pose> importPose(const document::Document& document, int node, const scene::Mesh& mesh,
+osg::ref_ptr<scene::Pose> importPose(ArrayImporter& arrays, int node, const scene::Mesh& mesh,
                                      document::Warnings& warnings);
 
 /// For a node with MSFT_lod, and so with `levels` in all. It has their ranges, but no children yet.

@@ -42,6 +42,8 @@ struct Placement {
 
 /// So that a small file cannot ask for a frame that never ends.
 constexpr std::uint64_t mostIndicesDrawn = 6'000'000'000;
+constexpr std::uint64_t indicesOfATessellatedDraw = 30'000; ///< that take as long as its set-up
+constexpr std::uint64_t indicesThatTheBudgetAllows = 60'000'000;
 
 const Json& chooseScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
     const std::span<const Json> scenes = document.all(Collection::Scenes);
@@ -79,6 +81,7 @@ public:
         placeNodes(scene);
         forEachPlacement([this](Placement& placement) { createNode(placement); });
         linkNodes();
+        checkDrawableCount();
         decodeImages();
         forEachPlacement([this](Placement& placement) { createDrawables(placement); });
         importRig(_meshes.arrays(), _result.nodes, _options, *_root, _warnings);
@@ -192,10 +195,46 @@ private:
         }
     }
 
+    void checkDrawableCount() const {
+        std::size_t count = 0;
+        for (const Placement& placement : _placements)
+            count += placement.mesh ? placement.mesh->mesh->primitives().size() : 0;
+        const std::size_t limit = 250'000 + 32 * (_placements.size() + _document.all(Collection::Accessors).size());
+        if (count > limit)
+            throw document::Error("nodes: they use primitives {} times, and a file of this size may {} times", count,
+                                  limit);
+    }
+
+    /// The host's own options may ask for any amount of work, but a file may not.
+    void checkWork(const scene::PrimitiveDrawable& drawable) {
+        std::uint64_t indices = drawable.primitive().elements().getNumIndices();
+        if (const pipeline::Tessellation* tessellation = drawable.tessellation();
+            tessellation && !_options.settings.has(Setting::Tessellation)) {
+            const auto level = static_cast<std::uint64_t>(std::max(tessellation->detail.level, 1.0f));
+            indices = std::max(
+                indices, std::clamp(indices * level * level, indicesOfATessellatedDraw, indicesThatTheBudgetAllows));
+        }
+        if ((_indicesDrawn += drawable.copyCount() * indices) > mostIndicesDrawn)
+            throw document::Error("nodes: with their instances and settings, they draw more than {} triangles",
+                                  mostIndicesDrawn / 3);
+    }
+
+    /// Tessellation builds tables for each mesh, even where meshes share their accessors.
+    void chargeTessellation(const Placement& placement) {
+        const scene::Mesh& mesh = *placement.mesh->mesh;
+        if (_options.settings.has(Setting::Tessellation) || !scene::resolveTessellation(mesh, *placement.effective) ||
+            _isCharged[placement.mesh->index].test_and_set())
+            return;
+        for (const scene::Primitive& primitive : mesh.primitives())
+            _meshes.arrays().charge(Collection::Meshes, placement.mesh->index, primitive.elements().getNumIndices(),
+                                    32);
+    }
+
     /// Decodes the images that will be drawn, side by side, largest first.
     void decodeImages() {
-        if (_document.all(Collection::Images).empty())
+        if (_document.all(Collection::Images).empty() || !_meshes.textures())
             return;
+        _meshes.textures()->checkPixels();
         std::set<scene::Texture*> drawn;
         for (const Placement& placement : _placements) {
             for (std::size_t i = 0; placement.mesh && i < placement.mesh->mesh->primitives().size(); ++i) {
@@ -223,12 +262,14 @@ private:
     }
 
     void createDrawables(const Placement& placement) {
-        if (!placement.mesh)
+        if (!placement.mesh || placement.mesh->mesh->primitives().empty())
             return;
+        chargeTessellation(placement);
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
         const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
-        const osg::ref_ptr<scene::Pose> pose = importPose(_document, placement.node, *placement.mesh->mesh, _warnings);
+        const osg::ref_ptr<scene::Pose> pose =
+            importPose(_meshes.arrays(), placement.node, *placement.mesh->mesh, _warnings);
         const osg::ref_ptr<const scene::Instances> instances = instancesOf(placement.node);
         for (std::size_t i = 0; i < placement.mesh->mesh->primitives().size(); ++i) {
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
@@ -239,11 +280,8 @@ private:
             drawable->setVariant(_options.variant);
             drawable->setPose(pose.get());
             drawable->setInstances(instances.get());
-            if ((_indicesDrawn += drawable->copyCount() * drawable->primitive().elements().getNumIndices()) >
-                mostIndicesDrawn)
-                throw document::Error("nodes: with their instances, they draw more than {} triangles",
-                                      mostIndicesDrawn / 3);
             drawable->applySettings(*placement.effective, _warn);
+            checkWork(*drawable);
             node->addChild(drawable);
         }
         if (const auto region =
@@ -260,6 +298,7 @@ private:
     std::deque<Settings> _settings;
     std::vector<Placement> _placements;
     std::atomic<std::uint64_t> _indicesDrawn = 0;
+    std::vector<std::atomic_flag> _isCharged = std::vector<std::atomic_flag>(_document.all(Collection::Meshes).size());
     osg::ref_ptr<scene::ModelRoot> _root = new scene::ModelRoot;
     ReadResult _result;
 };

@@ -39,6 +39,8 @@ public:
     const std::vector<std::string>& variantNames() const { return _variantNames; }
 
     /// Before anything is asked for.
+    const std::optional<TextureImporter>& textures() const { return _textures; }
+
     void takeOver(const Imported& parts);
     Imported made() const;
 

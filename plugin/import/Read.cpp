@@ -25,8 +25,8 @@ template <typename LoadBytes>
 ReadResult read(LoadBytes loadBytes, const std::string& name, const std::optional<std::filesystem::path>& folder,
                 const ReadOptions& options) {
     return import::readNamed(name, [&](document::Warnings& warnings) {
-        const document::Document document(document::splitContainer(loadBytes()), {folder, options.sandbox}, {},
-                                          warnings);
+        const document::Document document(document::splitContainer(loadBytes()),
+                                          {folder, options.sandbox, options.fetch}, {}, warnings);
         return import::importScene(document, options, warnings);
     });
 }

@@ -1,12 +1,15 @@
 #include "import/TextureImporter.h"
 
+#include "image/Pixels.h"
+
 namespace osgTessera::import {
 
 using document::Collection;
 using document::memberOf;
 
 TextureImporter::TextureImporter(const document::Document& document, document::Warnings& warnings)
-    : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()) {}
+    : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()),
+      _bufferBytes(document.bufferBytes()) {}
 
 osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, scene::Texture::Use use) {
     const tinygltf::Texture texture = _document.texture(index);
@@ -43,16 +46,32 @@ osg::ref_ptr<scene::ImageSource> TextureImporter::image(int index) {
     return _images[index].get([&]() -> osg::ref_ptr<scene::ImageSource> {
         const document::Json& uri = memberOf(_document.all(Collection::Images)[index], "uri");
         const bool isFile = uri.IsString() && !document::textOf(uri).starts_with("data:");
+        document::Bytes bytes;
         try {
-            const document::Bytes bytes = _document.image(index);
-            return new scene::ImageSource(
-                fmt::format("images[{}]{}", index, isFile ? fmt::format(" (\"{}\")", document::textOf(uri)) : ""),
-                {bytes.data.begin(), bytes.data.end()}, bytes.outsideFile);
+            bytes = _document.image(index);
         } catch (const document::Error& error) {
             _warnings.add("images[{}]: {}; the model draws without it", index, error.what());
             return nullptr;
         }
+        {
+            const std::scoped_lock lock(_mutex);
+            if (uri.IsString())
+                _fileBytes.add(bytes.data);
+            _copiedBytes += bytes.data.size();
+            checkMemory(_copiedBytes);
+        }
+        _pixelBytes += 4 * image::statedPixelCount(bytes.data);
+        return new scene::ImageSource(
+            fmt::format("images[{}]{}", index, isFile ? fmt::format(" (\"{}\")", document::textOf(uri)) : ""),
+            {bytes.data.begin(), bytes.data.end()}, bytes.outsideFile);
     });
+}
+
+void TextureImporter::checkMemory(std::size_t bytes) const {
+    // A blank PNG is about a thousandth of its pixels.
+    const std::size_t limit = (std::size_t{512} << 20) + 1024 * (_bufferBytes + _fileBytes.total());
+    if (bytes > limit)
+        throw document::Error("images: they take more than {} MB, far more than their files hold", limit >> 20);
 }
 
 scene::Sampler TextureImporter::sampler(int index) const {

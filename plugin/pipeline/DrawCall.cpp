@@ -57,7 +57,14 @@ private:
 DrawCall::DrawCall(osg::State& state, TableCache& tables, const surface::Plan& plan, std::size_t primitive,
                    const render::ProgramKey* material, const osg::StateSet* stateSet, render::View view)
     : _state(state), _resources(render::ContextResources::of(state)), _tables(tables), _plan(plan), _index(primitive),
-      _material(material), _stateSet(stateSet), _view(view), _original(state.getLastAppliedProgramObject()) {}
+      _part(&plan.parts[primitive]), _material(material), _stateSet(stateSet), _view(view),
+      _original(state.getLastAppliedProgramObject()) {}
+
+DrawCall DrawCall::narrowed(const surface::Part& piece) const {
+    DrawCall call = *this;
+    call._part = &piece;
+    return call;
+}
 
 std::vector<Run> DrawCall::runsOf(std::span<const std::uint32_t> meshlets, bool keepsApart) const {
     std::vector<Run> runs;
@@ -158,9 +165,10 @@ void DrawCall::bindTables(GLuint program) const {
     bind("tessera_corners", surface, primitive().cornerVertices, GL_R32UI);
     bind("tessera_reliefs", surface, primitive().reliefs, GL_RGBA32F);
     bind("tessera_region", _plan.request.region, _plan.regionOf(_index), GL_R8UI);
-    bind("tessera_roughness", map, map ? map->roughness() : std::span<const image::HeightMap::Texel>(), GL_RGBA32F);
+    if (select("tessera_roughness", map != nullptr))
+        _tables.bindRoughness(map);
     if (select("tessera_heightMap", map != nullptr))
-        _tables.bindImage(map, map->samples(), map->width(), map->height());
+        _tables.bindHeights(map);
 }
 
 void DrawCall::setArrays(GLuint vertices, GLuint indices, bool hasTagSlot) const {

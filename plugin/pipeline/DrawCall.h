@@ -24,7 +24,9 @@ public:
     osg::State& state() const { return _state; }
     const render::Capabilities& capabilities() const { return _resources.capabilities(); }
     const surface::Plan& plan() const { return _plan; }
-    const surface::Part& part() const { return _plan.parts[_index]; }
+    const surface::Part& part() const { return *_part; }
+    /// The same, for one of the part's pieces.
+    DrawCall narrowed(const surface::Part& piece) const;
     const surface::SurfacePrimitive& primitive() const { return _plan.request.surface->primitives[_index]; }
     render::View view() const { return _view; }
     bool isTagged() const { return render::needsTags(_view); }
@@ -58,6 +60,7 @@ private:
     TableCache& _tables;
     const surface::Plan& _plan;
     std::size_t _index;
+    const surface::Part* _part;
     const render::ProgramKey* _material;
     const osg::StateSet* _stateSet;
     render::View _view;

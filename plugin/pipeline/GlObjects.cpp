@@ -42,7 +42,7 @@ TableCache::Entry& TableCache::find(const Owner& owner, const void* table) {
     // A new table can have the address of one that is gone.
     if (found.owner.expired()) {
         _garbage.textures.push_back(found.texture);
-        found = {owner, nullptr, 0};
+        found = {owner, nullptr, 0, 0, 0};
     }
     return found;
 }
@@ -68,18 +68,44 @@ void TableCache::bindBytes(const Owner& owner, std::span<const std::byte> bytes,
         glTexBuffer(GL_TEXTURE_BUFFER, format, found.buffer->name());
 }
 
-void TableCache::bindImage(const Owner& owner, std::span<const std::uint16_t> samples, int width, int height) {
-    Entry& found = find(owner, samples.data());
+void TableCache::bindRoughness(const std::shared_ptr<const image::HeightMap>& map) {
+    Entry& found = find(map, map->roughness().data());
+    const std::uint64_t known = std::exchange(found.writes, map->revision());
+    const bool isNew = !found.buffer;
+    bind(map, map->roughness(), GL_RGBA32F);
+    if (isNew || known == map->revision())
+        return;
+    glBindBuffer(GL_COPY_WRITE_BUFFER, found.buffer->name());
+    constexpr std::size_t size = sizeof(image::HeightMap::Texel);
+    for (const image::HeightMap::Change& change : map->changesSince(known)) {
+        for (const auto& [first, count] : change.roughness)
+            glBufferSubData(GL_COPY_WRITE_BUFFER, static_cast<GLintptr>(first * size),
+                            static_cast<GLsizeiptr>(count * size), &map->roughness()[first]);
+    }
+}
+
+void TableCache::bindHeights(const std::shared_ptr<const image::HeightMap>& map) {
+    Entry& found = find(map, map->samples().data());
+    const std::uint64_t known = std::exchange(found.writes, map->revision());
     const bool isNew = found.texture == 0;
     if (isNew)
         glGenTextures(1, &found.texture);
     glBindTexture(GL_TEXTURE_2D, found.texture);
+    if (!isNew && known == map->revision())
+        return;
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, map->width());
     if (isNew) {
-        glPixelStorei(GL_UNPACK_ALIGNMENT, 2);
-        glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R16, width, height, 0, GL_RED, GL_UNSIGNED_SHORT, samples.data());
+        glTexImage2D(GL_TEXTURE_2D, 0, GL_R16, map->width(), map->height(), 0, GL_RED, GL_UNSIGNED_SHORT,
+                     map->samples().data());
         glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
     }
+    for (const image::HeightMap::Change& change : map->changesSince(isNew ? map->revision() : known)) {
+        const auto [low, high] = change.area;
+        glTexSubImage2D(GL_TEXTURE_2D, 0, low.x, low.y, high.x - low.x, high.y - low.y, GL_RED, GL_UNSIGNED_SHORT,
+                        &map->samples()[static_cast<std::size_t>(low.y) * map->width() + low.x]);
+    }
+    glPixelStorei(GL_UNPACK_ROW_LENGTH, 0);
 }
 
 void TableCache::clear() {

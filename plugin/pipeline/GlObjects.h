@@ -1,5 +1,6 @@
 #pragma once
 
+#include "image/HeightMap.h"
 #include "render/Gl.h"
 
 #include <memory>
@@ -71,8 +72,10 @@ public:
         bindBytes(owner, std::as_bytes(table), format, revision);
     }
 
-    /// Binds 16-bit samples to the active texture unit, as a 2D texture.
-    void bindImage(const Owner& owner, std::span<const std::uint16_t> samples, int width, int height);
+    /// These bind a map's table of roughness as a buffer texture, and its samples as a 2D one. Of a live map, they
+    /// upload only what has been written since.
+    void bindRoughness(const std::shared_ptr<const image::HeightMap>& map);
+    void bindHeights(const std::shared_ptr<const image::HeightMap>& map);
 
     void dropOrphans();
     void clear();
@@ -83,6 +86,7 @@ private:
         std::unique_ptr<Buffer> buffer;
         GLuint texture = 0;
         std::uint64_t revision = 0;
+        std::uint64_t writes = 0; ///< of a live map
     };
 
     Entry& find(const Owner& owner, const void* table);

@@ -67,4 +67,14 @@ FittedPlan fitPlan(surface::PlanRequest request, const Room& room) {
     }
 }
 
+FittedPlan revisePlan(const FittedPlan& earlier, bool isTagged) {
+    FittedPlan revised{
+        std::make_shared<const surface::Plan>(surface::makePlan(earlier.plan->request, earlier.plan.get()))};
+    for (std::size_t i = 0; i < revised.plan->parts.size(); ++i)
+        revised.bytes += static_cast<double>(
+            Refinement::bytesFor(revised.plan->request.surface->primitives[i], revised.plan->parts[i], isTagged));
+    revised.wanted = earlier.wanted + revised.bytes - earlier.bytes;
+    return revised;
+}
+
 } // namespace osgTessera::pipeline

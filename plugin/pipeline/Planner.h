@@ -42,5 +42,7 @@ surface::Detail coarsened(surface::Detail detail, float pressure);
 
 /// Makes the plan, and makes it again with less detail until it fits or no face is divided.
 FittedPlan fitPlan(surface::PlanRequest request, const Room& room);
+/// The same plan for newer heights. If that takes too much, the next frame's budget sees to it.
+FittedPlan revisePlan(const FittedPlan& earlier, bool isTagged);
 
 } // namespace osgTessera::pipeline

@@ -34,6 +34,7 @@ struct Request {
 struct Drawn {
     std::shared_ptr<const surface::Plan> plan; ///< null if nothing could be
     Pipeline pipeline = Pipeline::Auto;
+    std::size_t newlyRefined = 0; ///< the meshlets that this draw refined into buffers
 };
 
 } // namespace osgTessera::pipeline

@@ -11,6 +11,8 @@
 #include <osg/RenderInfo>
 #include <osg/Viewport>
 
+#include <algorithm>
+
 namespace osgTessera::pipeline {
 namespace {
 
@@ -101,30 +103,46 @@ Drawn Tessellator::draw(osg::RenderInfo& renderInfo, const Request& request, con
                         stateSet, request.settings.view);
     VertexArrayScope arrays(state);
     arrays.bind(_vertexArrays[instance.pipeline == Pipeline::Compute ? 0 : 1]);
-    const bool hasDrawn = instance.pipeline == Pipeline::Compute ? drawStored(instance, request.primitive, call)
-                          : instance.pipeline == Pipeline::Mesh  ? drawMeshTasks(call, scratch().meshlets)
-                                                                 : drawPatches(call);
+    Drawn drawn{instance.fitted.plan, instance.pipeline};
+    const bool hasDrawn = instance.pipeline == Pipeline::Compute
+                              ? drawStored(*instance.storage, request.primitive, call, drawn)
+                          : instance.pipeline == Pipeline::Mesh ? drawMeshTasks(call, scratch().meshlets)
+                                                                : drawPatches(call);
     if (!hasDrawn)
         return {};
     if (instance.pipeline != Pipeline::Mesh) {
         arrays.bind(_vertexArrays[0]);
         call.drawPlain();
     }
-    return {instance.fitted.plan, instance.pipeline};
+    return drawn;
 }
 
-bool Tessellator::drawStored(Instance& instance, std::size_t primitive, const DrawCall& call) {
-    Storage& storage = *instance.storage;
-    if (call.part().refined.empty()) {
-        if (!call.plan().request.isFixed())
-            storage.parts.erase(primitive);
-        return true;
+bool Tessellator::drawStored(Storage& storage, std::size_t primitive, const DrawCall& call, Drawn& drawn) {
+    const surface::Part& part = call.part();
+    // What has gone out of sight gives its memory back.
+    for (auto each = storage.parts.lower_bound({primitive, 0});
+         !call.plan().request.isFixed() && each != storage.parts.end() && each->first.first == primitive;) {
+        const bool isNeeded = part.pieces.empty() ? !part.refined.empty() : part.pieces.contains(each->first.second);
+        if (!isNeeded)
+            storage.current.erase(each->first);
+        each = isNeeded ? std::next(each) : storage.parts.erase(each);
     }
-    Refinement& refinement = storage.parts.try_emplace(primitive, _garbage).first->second;
-    if (refinement.poll() == Refinement::Outcome::TooSmall || !storage.isCurrent[primitive]) {
+    if (part.pieces.empty())
+        return part.refined.empty() || drawPiece(storage, {primitive, 0}, call, drawn);
+    return std::ranges::all_of(part.pieces, [&](const auto& piece) {
+        return drawPiece(storage, {primitive, piece.first}, call.narrowed(piece.second), drawn);
+    });
+}
+
+bool Tessellator::drawPiece(Storage& storage, const Storage::Key& key, const DrawCall& call, Drawn& drawn) {
+    Refinement& refinement = storage.parts.try_emplace(key, _garbage).first->second;
+    const auto current = storage.current.find(key);
+    if (refinement.poll() == Refinement::Outcome::TooSmall || current == storage.current.end() ||
+        current->second != call.part().heightsRevision) {
         if (!refinement.refine(call, scratch()))
             return false;
-        storage.isCurrent[primitive] = true;
+        storage.current[key] = call.part().heightsRevision;
+        drawn.newlyRefined += call.part().refined.size();
     }
     refinement.draw(call);
     return true;
@@ -184,6 +202,12 @@ void Tessellator::update(Instance& instance, const Request& request, osg::State&
                                  : planesOf(camera, viewpoint, wanted.isStored && !wanted.isFixed() ? viewMargin : 0,
                                             surface.extent.at(settings.detail.displacementScale));
         plan(instance, std::move(wanted), state);
+    } else if (instance.fitted.plan->heightsRevision != surface.heightsRevision) {
+        const int lastPass = instance.fitted.plan->lastPass;
+        instance.fitted = revisePlan(instance.fitted, render::needsTags(settings.view));
+        // Pieces meet only if all stop splitting in the same pass.
+        if (instance.storage && instance.fitted.plan->lastPass != lastPass)
+            instance.storage->current.clear();
     }
     if (instance.storage && std::exchange(instance.storage->frame, _frame) != _frame)
         _budget.record(settings.budget, instance.fitted.wanted, instance.fitted.bytes);
@@ -224,13 +248,12 @@ void Tessellator::plan(Instance& instance, surface::PlanRequest wanted, osg::Sta
         std::weak_ptr<Storage>& entry = _fixed[fixedKey(planned.detail)];
         instance.storage = entry.expired() ? std::make_shared<Storage>() : entry.lock();
         if (std::exchange(instance.storage->revision, planned.surface->revision) != planned.surface->revision)
-            instance.storage->isCurrent.clear();
-        instance.storage->isCurrent.resize(planned.cullsBackFaces.size());
+            instance.storage->current.clear();
         entry = instance.storage;
     } else {
         if (!instance.storage || wasFixed)
             instance.storage = std::make_shared<Storage>();
-        instance.storage->isCurrent.assign(planned.cullsBackFaces.size(), false);
+        instance.storage->current.clear();
     }
 }
 

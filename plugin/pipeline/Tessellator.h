@@ -36,10 +36,12 @@ public:
 private:
     /// The refined geometry of a mesh's primitives.
     struct Storage {
-        std::map<std::size_t, Refinement> parts;
-        std::vector<bool> isCurrent;
-        std::uint64_t frame = 0;    ///< when it was last charged to the budget
-        std::uint64_t revision = 0; ///< of the surface
+        using Key = std::pair<std::size_t, std::size_t>; ///< a primitive and its piece
+
+        std::map<Key, Refinement> parts;
+        std::map<Key, std::uint64_t> current; ///< those that suit the plan, with the revision of their heights
+        std::uint64_t frame = 0;              ///< when it was last charged to the budget
+        std::uint64_t revision = 0;           ///< of the surface
     };
 
     /// One appearance of one node in one camera.
@@ -74,7 +76,8 @@ private:
     void update(Instance& instance, const Request& request, osg::State& state, const surface::Camera& camera,
                 bool isOverridden);
     void plan(Instance& instance, surface::PlanRequest wanted, osg::State& state);
-    bool drawStored(Instance& instance, std::size_t primitive, const DrawCall& call);
+    bool drawStored(Storage& storage, std::size_t primitive, const DrawCall& call, Drawn& drawn);
+    bool drawPiece(Storage& storage, const Storage::Key& key, const DrawCall& call, Drawn& drawn);
     Scratch& scratch();
     void dropEverything();
 

@@ -1,6 +1,7 @@
 #include "scene/Mesh.h"
 
 #include "scene/SurfaceInput.h"
+#include "surface/MeasureMeshlets.h"
 
 #include <algorithm>
 
@@ -64,6 +65,11 @@ const std::shared_ptr<const surface::SurfaceMesh>& Mesh::surface(const ImageSour
         _surface = surface::buildSurface(inputs);
     });
     return _surface;
+}
+
+void Mesh::followHeights(const image::HeightMap& map, const image::Rectangle& area) const {
+    if (_surface)
+        surface::followHeights(const_cast<surface::SurfaceMesh&>(*_surface), map, area);
 }
 
 void Mesh::forEachGLObject(const render::ObjectVisitor& visit, std::size_t primitive) const {

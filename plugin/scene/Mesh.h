@@ -34,6 +34,9 @@ public:
 
     const std::shared_ptr<const surface::SurfaceMesh>& surface(const ImageSource::Warn& warn) const;
 
+    /// For a mesh with live heights, which one host owns, between frames.
+    void followHeights(const image::HeightMap& map, const image::Rectangle& area) const;
+
     /// Visits all that may hold GL objects for a primitive, including what its present settings do not draw.
     void forEachGLObject(const render::ObjectVisitor& visit, std::size_t primitive) const;
 

@@ -112,7 +112,8 @@ std::shared_ptr<const surface::SurfaceMesh> Pose::posed(const std::shared_ptr<co
         _surface = std::make_shared<surface::SurfaceMesh>(*rest);
         _surfaceRevision = 0;
     }
-    if (std::exchange(_surfaceRevision, _revision) != _revision)
+    const bool hasNewHeights = std::exchange(_surface->heightsRevision, rest->heightsRevision) != rest->heightsRevision;
+    if (std::exchange(_surfaceRevision, _revision) != _revision || hasNewHeights)
         surface::poseSurface(*rest, _table, *_surface);
     return _surface;
 }

@@ -49,7 +49,7 @@ std::vector<std::uint32_t> meshletFaces(const osg::Drawable& primitive, std::uin
 DrawCounts collectDrawCounts(osg::Node& subgraph) {
     DrawCounts counts;
     scene::forEachPrimitive(subgraph, [&counts](const PrimitiveDrawable& drawable) {
-        const auto [plan, used] = drawable.lastDrawn();
+        const auto [plan, used, newlyRefined] = drawable.lastDrawn();
         if (!plan)
             return;
         const std::size_t index = drawable.primitiveIndex();
@@ -59,6 +59,7 @@ DrawCounts collectDrawCounts(osg::Node& subgraph) {
             drawable.copyCount() * surface::countTriangles(*plan, index, used == pipeline::Pipeline::Patches);
         counts.plainMeshlets += part.plain.size();
         counts.refinedMeshlets += part.refined.size();
+        counts.newlyRefinedMeshlets += newlyRefined;
         counts.culledMeshlets += primitive.meshlets.size() - part.plain.size() - part.refined.size();
         counts.bytes += pipeline::Refinement::bytesFor(primitive, part, false);
         counts.pipeline = findSetting("pipeline")->choices[static_cast<std::size_t>(used)];

@@ -2,6 +2,7 @@
 
 #include "render/BlockUpload.h"
 #include "render/Gl.h"
+#include "render/SlopeUpload.h"
 
 #include <algorithm>
 
@@ -15,14 +16,30 @@ std::shared_ptr<const image::HeightMap> Texture::heights(const ImageSource::Warn
         if (std::shared_ptr<const image::HeightMap> map = source->heights(warn))
             return map;
     }
-    return nullptr;
+    return _live;
+}
+
+std::string Texture::outsideFile() const {
+    for (const osg::ref_ptr<ImageSource>& source : _live ? std::vector{_liveFile} : _sources) {
+        if (!source->outsideFile().empty())
+            return source->outsideFile();
+    }
+    return {};
+}
+
+std::vector<osg::ref_ptr<ImageSource>> Texture::files() const {
+    if (!_live)
+        return _sources;
+    if (std::vector<std::uint8_t> file = _live->encode(); !std::ranges::equal(file, _liveFile->encoded()))
+        _liveFile = new ImageSource("live heights", std::move(file), outsideFile());
+    return {_liveFile};
 }
 
 osg::Texture2D* Texture::resolve(const ImageSource::Warn& warn) {
     std::call_once(_once, [&] {
         if (_use == Use::Heights) {
             if (const std::shared_ptr<const image::HeightMap> map = heights(warn))
-                setSlopes(*map);
+                setSlopes(map);
         } else if (const auto source =
                        std::ranges::find_if(_sources, [&warn](const auto& each) { return each->decode(warn); });
                    source != _sources.end()) {
@@ -41,16 +58,22 @@ void Texture::create() {
     _texture->setResizeNonPowerOfTwoHint(false);
 }
 
-void Texture::setSlopes(const image::HeightMap& map) {
+void Texture::setSlopes(const std::shared_ptr<const image::HeightMap>& map) {
     create();
-    const osg::ref_ptr<osg::Image> slopes = new osg::Image;
-    slopes->allocateImage(map.width(), map.height(), 1, GL_RG, GL_FLOAT);
-    slopes->setDataVariance(osg::Object::UNSPECIFIED);
-    std::ranges::copy(map.slopes(), reinterpret_cast<float*>(slopes->data()));
     // The heights are always filtered, whatever the file's sampler says.
     _texture->setFilter(osg::Texture::MIN_FILTER, osg::Texture::LINEAR_MIPMAP_NEAREST);
     _texture->setFilter(osg::Texture::MAG_FILTER, osg::Texture::LINEAR);
     _texture->setInternalFormat(GL_RG16F);
+    if (map->isLive())
+        return render::setLiveSlopes(*_texture, map);
+    const osg::ref_ptr<osg::Image> slopes = new osg::Image;
+    slopes->allocateImage(map->width(), map->height(), 1, GL_RG, GL_FLOAT);
+    slopes->setDataVariance(osg::Object::UNSPECIFIED);
+    auto* slope = reinterpret_cast<glm::vec2*>(slopes->data());
+    for (int y = 0; y < map->height(); ++y) {
+        for (int x = 0; x < map->width(); ++x)
+            *slope++ = map->slopeAt(x, y);
+    }
     _texture->setImage(slopes.get());
 }
 

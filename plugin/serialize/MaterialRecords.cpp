@@ -87,10 +87,9 @@ void Serializer::write(RecordWriter& out, const Texture& texture) {
     const Sampler& sampler = texture._sampler;
     out.line("Sampler", int{sampler.minFilter}, int{sampler.magFilter}, int{sampler.wrapS}, int{sampler.wrapT});
     out.line("Use", static_cast<int>(texture._use));
-    out.line("Sources", texture._sources.size());
-    for (const osg::ref_ptr<ImageSource>& source : texture._sources)
-        out.object("Source", source.get());
-    out.object("Converted", texture._sources.empty() ? texture._texture.get() : nullptr);
+    const std::vector<osg::ref_ptr<ImageSource>> files = texture.files();
+    out.list("Sources", files, [&out](const osg::ref_ptr<ImageSource>& source) { out.reference("Source", source); });
+    out.object("Converted", files.empty() ? texture._texture.get() : nullptr);
 }
 
 void Serializer::read(RecordReader& in, Texture& texture) {
@@ -99,8 +98,7 @@ void Serializer::read(RecordReader& in, Texture& texture) {
     texture._sampler = {osg::Texture::FilterMode(codes[0]), osg::Texture::FilterMode(codes[1]),
                         osg::Texture::WrapMode(codes[2]), osg::Texture::WrapMode(codes[3])};
     texture._use = static_cast<Texture::Use>(in.value<int>("Use"));
-    for (auto count = in.value<unsigned>("Sources"); count > 0; --count)
-        RecordReader::expect(texture._sources.emplace_back(in.object<ImageSource>("Source")).valid(), "image");
+    in.list("Sources", texture._sources, [&in](osg::ref_ptr<ImageSource>& source) { in.reference("Source", source); });
     texture._texture = in.object<osg::Texture2D>("Converted");
 }
 

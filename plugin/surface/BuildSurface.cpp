@@ -110,6 +110,8 @@ std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> 
             continue;
         primitive.isDoubleSided = inputs[i].isDoubleSided;
         primitive.displacement = inputs[i].displacement;
+        surface->hasLiveHeights =
+            surface->hasLiveHeights || (primitive.displacement.map && primitive.displacement.map->isLive());
         primitive.firstPoint = list.firstVertex;
         primitive.deformation = inputs[i].deformation;
         const std::vector<std::uint32_t> ordered = orderFaces(list, points, welded, primitive);

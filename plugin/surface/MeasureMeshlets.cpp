@@ -33,9 +33,34 @@ float slopeOf(const Evaluator& face, const Displacement& displacement, float wid
     return rise * greatest(face.sideReaches) / width;
 }
 
+/// A line's roughness comes from cells of up to its own length, and from the two beyond those.
+Box texelsOf(const Evaluator& face) {
+    Box box = boxOf(vec3(face.reliefs[0].uv, 0));
+    for (const Relief& relief : face.reliefs)
+        box = grow(box, vec3(relief.uv, 0));
+    const float reach = 3 * std::max(distance(box.low, box.high), 8.0f);
+    return {box.low - reach, box.high + reach};
+}
+
+bool reaches(const Box& texels, const image::Rectangle& area, const Displacement& displacement) {
+    const vec2 size(displacement.map->width(), displacement.map->height());
+    const auto meets = [&](int axis, float low, float high) {
+        const float period = size[axis] * (displacement.wrap[axis] == 1 ? 2.0f : 1.0f);
+        return std::floor((texels.high[axis] - low) / period) >= std::ceil((texels.low[axis] - high) / period);
+    };
+    const auto meetsAlong = [&](int axis) {
+        const vec2 run(area.low[axis], area.high[axis]);
+        const bool isClamped = displacement.wrap[axis] == 2 && ((run.x == 0 && texels.low[axis] < 0) ||
+                                                                (run.y == size[axis] && texels.high[axis] > run.y));
+        return meets(axis, run.x, run.y) || isClamped || (displacement.wrap[axis] == 1 && meets(axis, -run.y, -run.x));
+    };
+    return meetsAlong(0) && meetsAlong(1);
+}
+
 void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Meshlet& meshlet) {
     Evaluator face(surface, primitive, fullSurface(surface));
-    meshlet = {meshlet.firstFace, meshlet.faceCount};
+    meshlet = {
+        .firstFace = meshlet.firstFace, .faceCount = meshlet.faceCount, .heightsRevision = surface.heightsRevision};
     std::vector<vec3> normals;
     normals.reserve(meshlet.faceCount);
     for (std::uint32_t i = 0; i < meshlet.faceCount; ++i) {
@@ -63,8 +88,11 @@ void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Mesh
         // A face with no area has no side to turn away, unless a curve or a height gives it one.
         const float width = std::max(length(area) / std::max(longest, 1e-30f), 1e-30f);
         meshlet.tilt = max(meshlet.tilt, min(bend / width, anyTilt));
-        if (face.hasHeights)
+        if (face.hasHeights) {
             meshlet.slope = std::max(meshlet.slope, std::min(slopeOf(face, primitive.displacement, width), anyTilt));
+            const Box texels = texelsOf(face);
+            meshlet.texels = i == 0 ? texels : grow(grow(meshlet.texels, texels.low), texels.high);
+        }
         normals.push_back(unitOrZero(area));
         meshlet.axis += normals.back();
     }
@@ -111,6 +139,18 @@ void measureMeshlets(SurfaceMesh& surface) {
         whole = whole ? whole->with(primitive.extent) : primitive.extent;
     }
     surface.extent = whole.value_or(Extent{});
+}
+
+void followHeights(SurfaceMesh& surface, const image::HeightMap& map, const image::Rectangle& area) {
+    ++surface.heightsRevision;
+    for (SurfacePrimitive& primitive : surface.primitives) {
+        // Across a seam, a face reads its neighbour's texels, which may be anywhere.
+        const bool hasMap = primitive.displacement.map.get() == &map;
+        for (Meshlet& meshlet : primitive.meshlets) {
+            if (hasMap && (primitive.hasSeams || reaches(meshlet.texels, area, primitive.displacement)))
+                measure(surface, primitive, meshlet);
+        }
+    }
 }
 
 } // namespace osgTessera::surface

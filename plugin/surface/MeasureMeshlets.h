@@ -11,5 +11,7 @@ float greatestBend(const Evaluator& face);
 
 /// Fills in the bounds of every meshlet and primitive, and of the mesh, from its tables.
 void measureMeshlets(SurfaceMesh& surface);
+/// Measures again the meshlets that a write to a live map has changed.
+void followHeights(SurfaceMesh& surface, const image::HeightMap& map, const image::Rectangle& area);
 
 } // namespace osgTessera::surface

@@ -183,6 +183,32 @@ int estimateRoom(const Plan& plan, std::size_t primitive, Part& part) {
     return std::min(lastPass, highestPass);
 }
 
+/// Likewise, piece by piece.
+int cutIntoPieces(const Plan& plan, std::size_t primitive, Part& part, const Part* earlier) {
+    constexpr std::size_t mostPieces = 64;
+    const std::vector<Meshlet>& meshlets = plan.request.surface->primitives[primitive].meshlets;
+    const std::size_t run = (meshlets.size() + mostPieces - 1) / mostPieces;
+    for (std::size_t i = 0; i < part.refined.size(); ++i) {
+        Part& piece = part.pieces[part.refined[i] / run];
+        piece.refined.push_back(part.refined[i]);
+        piece.levels.push_back(part.levels[i]);
+    }
+    int lastPass = 0;
+    for (auto& [number, piece] : part.pieces) {
+        piece.cullsBackFaces = part.cullsBackFaces;
+        for (std::size_t i = number * run; i < std::min((number + 1) * run, meshlets.size()); ++i)
+            piece.heightsRevision = std::max(piece.heightsRevision, meshlets[i].heightsRevision);
+        if (earlier && earlier->pieces.contains(number) &&
+            earlier->pieces.at(number).heightsRevision == piece.heightsRevision)
+            piece = earlier->pieces.at(number);
+        else
+            lastPass = std::max(lastPass, estimateRoom(plan, primitive, piece));
+        part.vertices += piece.vertices;
+        part.triangles += piece.triangles;
+    }
+    return lastPass;
+}
+
 /// GL's rings: unless every level is 1, an inner level of 1 counts as 2.
 int tessellatorTriangles(const Tile& tile, const Dicing& dicing) {
     const int border = dicing.edges.x + dicing.edges.y + dicing.edges.z + (tile.isQuad ? dicing.edges.w : 0);
@@ -195,8 +221,9 @@ int tessellatorTriangles(const Tile& tile, const Dicing& dicing) {
 
 } // namespace
 
-Plan makePlan(PlanRequest request) {
-    Plan plan{std::move(request), 0, {}, 0, {}};
+Plan makePlan(PlanRequest request, const Plan* earlier) {
+    Plan plan{std::move(request), 0, 0, {}, earlier ? earlier->lastPass : 0, {}};
+    plan.heightsRevision = plan.request.surface->heightsRevision;
     plan.revision = plan.request.surface->revision;
     plan.rule = ruleOf(plan.request);
     plan.parts.resize(plan.request.surface->primitives.size());
@@ -206,7 +233,10 @@ Plan makePlan(PlanRequest request) {
             continue;
         part.cullsBackFaces = plan.request.cullsBackFaces[i];
         sortMeshlets(plan, i, part);
-        if (plan.request.isStored)
+        if (plan.request.isStored && plan.request.surface->hasLiveHeights && !plan.request.isForHost)
+            plan.lastPass =
+                std::max(plan.lastPass, cutIntoPieces(plan, i, part, earlier ? &earlier->parts[i] : nullptr));
+        else if (plan.request.isStored)
             plan.lastPass = std::max(plan.lastPass, estimateRoom(plan, i, part));
     }
     return plan;

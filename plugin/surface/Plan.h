@@ -3,6 +3,8 @@
 #include "surface/RegionMask.h"
 #include "surface/Viewpoint.h"
 
+#include <map>
+
 namespace osgTessera::surface {
 
 /// Of the compute pipeline. Pass 0 opens faces, and each later one but the last adds four bits to a key of 64.
@@ -28,6 +30,10 @@ struct Part {
     // Room for the refined geometry, where it is stored.
     std::size_t vertices = 0;
     std::size_t triangles = 0;
+
+    /// Live heights are stored in pieces, by the run of meshlets that each is from, so that a write refines only some.
+    std::map<std::size_t, Part> pieces;
+    std::uint64_t heightsRevision = 0; ///< of a piece: its meshlets' latest
 };
 
 struct PlanRequest {
@@ -41,13 +47,14 @@ struct PlanRequest {
     bool isForHost = false;           ///< all faces are to be stored, and read back
 
     /// Every face gets the same grid, so the stored geometry serves any view.
-    bool isFixed() const { return isStored && detail.level > 0 && !region && !isForHost; }
+    bool isFixed() const { return isStored && detail.level > 0 && !region && !isForHost && !surface->hasLiveHeights; }
 };
 
 /// What to draw of one node's mesh, and how, for as long as the camera stays near its viewpoint.
 struct Plan {
     PlanRequest request;
     std::uint64_t revision = 0; ///< the surface's, when it was made
+    std::uint64_t heightsRevision = 0;
     Rule rule{};
     int lastPass = 0; ///< of the compute pipeline
     std::vector<Part> parts;
@@ -58,7 +65,8 @@ struct Plan {
 };
 
 /// Culls the meshlets, sorts them into plain and refined, and works out the room that the refined ones need.
-Plan makePlan(PlanRequest request);
+/// `earlier` had the same request, but older heights; it saves the work for the pieces that they leave alone.
+Plan makePlan(PlanRequest request, const Plan* earlier = nullptr);
 
 /// The triangles that drawing a part yields, found by following the GPU's rule. `usesTessellator`: the hardware's
 /// pattern divides the faces. The time taken grows with the number of faces and tiles.

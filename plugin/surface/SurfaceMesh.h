@@ -51,6 +51,9 @@ struct Meshlet {
     float spread = 0; ///< this angle of it;
     vec2 tilt{};      ///< bends tilt them further by this tangent, at curvature 0 and at 1,
     float slope = 0;  ///< and displacement by this one, at a scale of 1
+
+    Box texels{};                      ///< x and y: those whose heights bear on its shape or its levels
+    std::uint64_t heightsRevision = 0; ///< the mesh's, when any of them was last written
 };
 
 /// One primitive's faces in meshlet order, as the tables that the shaders read.
@@ -113,6 +116,8 @@ struct SurfaceMesh {
     Extent extent{};
     std::vector<std::uint32_t> welded; ///< in a mesh that deforms: the first point that is always where each one is
     std::uint64_t revision = 0;        ///< rises when points and vertices move
+    bool hasLiveHeights = false;
+    std::uint64_t heightsRevision = 0; ///< rises when they are written
     LazyFaceTree faceTree;
 
     std::size_t texelsPerPoint() const { return isDisplaced ? 3 : 2; }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <osg/MatrixTransform>
+
 #include <algorithm>
 #include <chrono>
 #include <filesystem>
@@ -34,16 +36,27 @@ inline std::vector<double> race(int rounds, const std::vector<std::function<doub
 struct Input {
     std::string label;
     std::filesystem::path file;
-    bool hasGoal = false;
+    double goal = 0; ///< times as fast as tinygltf; 0 for none
+    int repeats = 1;
 };
 
 /// Writes the generated inputs that `folder` lacks.
 std::vector<Input> loadInputs(const std::filesystem::path& folder);
 
-/// Loads a file once with "tinygltf" or the "plugin", or goes on to the first "frame", and prints the milliseconds.
-void timeOneLoad(const std::string& how, const std::string& file);
+/// Loads a file with "tinygltf", "assimp" or the "plugin", or goes on to the first "frame". Prints the milliseconds,
+/// and the peak of memory above idle in megabytes.
+void timeOneLoad(const std::string& how, const std::string& file, int repeats);
+
+/// The median frame time of each scene at 1280x720, with the camera circling the origin and the clock running.
+std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::MatrixTransform>>& scenes,
+                               const osg::Vec3d& eye);
+
+/// "2x, met" and the like.
+std::string verdict(double ratio, double goal);
 
 void benchLoading(const std::vector<Input>& inputs);
+void benchCrowds();
+void benchQueries();
 void benchOutlines();
 void benchObjects();
 void benchTerrain();

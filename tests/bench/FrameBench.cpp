@@ -27,25 +27,6 @@ osg::ref_ptr<osg::MatrixTransform> load(const Shape& shape, const Json& material
     return readStream(stream, "bench", {}, ReadOptions::parse(options)).root;
 }
 
-/// The median frame time of each scene at 1280x720, with the camera circling.
-std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::MatrixTransform>>& scenes,
-                               const osg::Vec3d& eye) {
-    offscreen::OffscreenViewer viewer(1280, 720);
-    const osg::ref_ptr<osg::Switch> chooser = new osg::Switch;
-    std::vector<std::function<double()>> contenders;
-    for (unsigned i = 0; i < scenes.size(); ++i) {
-        chooser->addChild(scenes[i]);
-        contenders.emplace_back([&, i, frame = 0.0]() mutable {
-            chooser->setSingleChildOn(i);
-            viewer.look(offscreen::poseAlong({eye, {}}, offscreen::Motion::Rotate, ++frame / rounds));
-            return millisecondsOf([&] { viewer.frame(); });
-        });
-    }
-    viewer.show(chooser.get());
-    race(2, contenders);
-    return race(rounds, contenders);
-}
-
 /// 4,225 buildings in one primitive, as a city tile has them.
 Shape city() {
     std::minstd_rand random(1);
@@ -92,6 +73,25 @@ osg::ref_ptr<osg::MatrixTransform> withLines(const Shape& shape, const Json& mat
 const Json plaster = {{"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughnessFactor", 0.6}}}};
 
 } // namespace
+
+std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::MatrixTransform>>& scenes,
+                               const osg::Vec3d& eye) {
+    offscreen::OffscreenViewer viewer(1280, 720);
+    const osg::ref_ptr<osg::Switch> chooser = new osg::Switch;
+    std::vector<std::function<double()>> contenders;
+    for (unsigned i = 0; i < scenes.size(); ++i) {
+        chooser->addChild(scenes[i]);
+        contenders.emplace_back([&, i, frame = 0.0]() mutable {
+            chooser->setSingleChildOn(i);
+            viewer.look(offscreen::poseAlong({eye, {}}, offscreen::Motion::Rotate, ++frame / rounds));
+            viewer.setTime(frame / 30);
+            return millisecondsOf([&] { viewer.frame(); });
+        });
+    }
+    viewer.show(chooser.get());
+    race(2, contenders);
+    return race(rounds, contenders);
+}
 
 void benchOutlines() {
     fmt::print("| Outlines | None ms | Ours | Goal | Pass of smooth lines | Pass of jagged lines "

@@ -1,9 +1,11 @@
 #include "bench/Bench.h"
 #include "offscreen/OffscreenViewer.h"
 
+#include <assimp/Importer.hpp>
 #include <fmt/core.h>
 #include <osgDB/ReadFile>
 #include <osgDB/Registry>
+#include <osgDB/WriteFile>
 // The baseline keeps its own image decoder, which our library builds without.
 #undef TINYGLTF_NO_STB_IMAGE
 #undef TINYGLTF_NO_STB_IMAGE_WRITE
@@ -11,74 +13,105 @@
 
 #include <array>
 #include <cstdio>
+#include <fstream>
 #include <optional>
 
 namespace bench {
 namespace {
 
-double timeTinygltf(const std::string& file) {
-    tinygltf::Model model;
-    std::string error;
-    std::string warning;
-    return millisecondsOf([&] {
-        tinygltf::TinyGLTF loader;
-        if (!(file.ends_with(".glb") ? loader.LoadBinaryFromFile(&model, &error, &warning, file)
-                                     : loader.LoadASCIIFromFile(&model, &error, &warning, file)))
-            throw std::runtime_error(error);
-    });
+/// A line of /proc/self/status.
+double megabytes(const std::string& name) {
+    std::ifstream status("/proc/self/status");
+    double kilobytes = 0;
+    for (std::string word; status >> word;) {
+        if (word == name)
+            status >> kilobytes;
+    }
+    return kilobytes / 1024;
 }
 
-double timePlugin(const std::string& file, bool draws) {
-    osg::setNotifyLevel(osg::FATAL);
-    // The baseline's library is loaded before its clock starts, too.
-    osgDB::Registry::instance()->getReaderWriterForExtension("gltf");
-    std::optional<osgTessera::offscreen::OffscreenViewer> viewer;
-    if (draws)
-        viewer.emplace(1280, 720);
-    osg::ref_ptr<osg::Node> node;
-    return millisecondsOf([&] {
-        node = osgDB::readRefNodeFile(file);
-        if (!node)
-            throw std::runtime_error("the plugin did not read " + file);
-        if (draws) {
-            viewer->show(node.get());
-            viewer->frame();
-        }
-    });
+/// Returns what it loaded, so that freeing it is not timed.
+std::shared_ptr<void> loadWith(const std::string& how, const std::string& file) {
+    std::string error = "cannot read " + file;
+    if (how == "tinygltf") {
+        const auto model = std::make_shared<tinygltf::Model>();
+        tinygltf::TinyGLTF loader;
+        std::string warning;
+        if (file.ends_with(".glb") ? loader.LoadBinaryFromFile(model.get(), &error, &warning, file)
+                                   : loader.LoadASCIIFromFile(model.get(), &error, &warning, file))
+            return model;
+    } else if (how == "assimp") {
+        if (const auto importer = std::make_shared<Assimp::Importer>(); importer->ReadFile(file, 0))
+            return importer;
+    } else if (const osg::ref_ptr<osg::Node> node = osgDB::readRefNodeFile(file)) {
+        return {node.get(), [node](void*) {}};
+    }
+    throw std::runtime_error(error);
 }
+
+struct Cost {
+    double milliseconds = 0;
+    double megabytes = 0;
+};
 
 /// A new process for each load, so that no heap, thread pool or cache of ours is warm.
-double timeInNewProcess(const char* how, const std::filesystem::path& file) {
+Cost timeInNewProcess(const char* how, const std::filesystem::path& file, int repeats) {
     setenv("BENCH_PROGRAM", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
     setenv("BENCH_FILE", file.c_str(), 1);
-    FILE* output = popen(fmt::format(R"("$BENCH_PROGRAM" --once {} "$BENCH_FILE")", how).c_str(), "r");
-    std::array<char, 64> line{};
-    const bool hasAnswer = output && std::fgets(line.data(), line.size(), output);
+    FILE* output = popen(fmt::format(R"("$BENCH_PROGRAM" --once {} "$BENCH_FILE" {})", how, repeats).c_str(), "r");
+    Cost cost;
+    const bool hasAnswer = output && std::fscanf(output, "%lf %lf", &cost.milliseconds, &cost.megabytes) == 2;
     if (!output || pclose(output) != 0 || !hasAnswer)
         throw std::runtime_error("cannot time " + file.string());
-    return std::stod(line.data());
+    return cost;
 }
 
 } // namespace
 
-void timeOneLoad(const std::string& how, const std::string& file) {
-    fmt::print("{}\n", how == "tinygltf" ? timeTinygltf(file) : timePlugin(file, how == "frame"));
+std::string verdict(double ratio, double goal) {
+    return goal == 0 ? "" : fmt::format("{}x, {}", goal, ratio >= goal ? "met" : "MISSED");
+}
+
+void timeOneLoad(const std::string& how, const std::string& file, int repeats) {
+    osg::setNotifyLevel(osg::FATAL);
+    // The baselines' libraries are loaded before their clocks start, too.
+    osgDB::Registry::instance()->getReaderWriterForExtension(
+        std::filesystem::path(file).extension().string().substr(1));
+    std::optional<osgTessera::offscreen::OffscreenViewer> viewer;
+    if (how == "frame")
+        viewer.emplace(1280, 720);
+    std::vector<std::shared_ptr<void>> loaded(repeats);
+    const double idle = megabytes("VmRSS:");
+    const double time = millisecondsOf([&] {
+        for (std::shared_ptr<void>& each : loaded)
+            each = loadWith(how, file);
+        if (viewer) {
+            viewer->show(static_cast<osg::Node*>(loaded.back().get()));
+            viewer->frame();
+        }
+    });
+    fmt::print("{} {}\n", time, megabytes("VmHWM:") - idle);
 }
 
 void benchLoading(const std::vector<Input>& inputs) {
-    fmt::print(
-        "| Load | tinygltf ms | osgTessera ms | Ratio | Goal | To first frame ms |\n|---|--:|--:|--:|---|--:|\n");
+    osg::setNotifyLevel(osg::FATAL);
+    fmt::print("| Load | tinygltf ms | osgTessera ms | Ratio | Goal | Assimp ms | `.osgb` ms | To first frame ms | "
+               "Peak MB | File MB |\n"
+               "|---|--:|--:|--:|---|--:|--:|--:|--:|--:|\n");
+    const std::filesystem::path stored = TESSERA_BENCH_FILES "/stored.osgb";
     for (const Input& input : inputs) {
-        const auto contender = [&input](const char* how) {
-            return [&input, how] { return timeInNewProcess(how, input.file); };
+        osgDB::writeNodeFile(*osgDB::readRefNodeFile(input.file), stored);
+        const auto contender = [&input](const char* how, const std::filesystem::path& file) {
+            return [&input, how, file] { return timeInNewProcess(how, file, input.repeats).milliseconds; };
         };
-        const std::vector<double> times = race(11, {contender("tinygltf"), contender("plugin")});
+        const std::vector<double> times = race(9, {contender("tinygltf", input.file), contender("plugin", input.file)});
+        const std::vector<double> others =
+            race(3, {contender("assimp", input.file), contender("plugin", stored), contender("frame", input.file)});
         const double ratio = times[0] / times[1];
-        fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}x | {} | {:.0f} |\n", input.label, times[0], times[1], ratio,
-                   !input.hasGoal ? ""
-                   : ratio >= 2   ? "2x, met"
-                                  : "2x, MISSED",
-                   race(3, {contender("frame")}).front());
+        fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}x | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.1f} |\n",
+                   input.label, times[0], times[1], ratio, verdict(ratio, input.goal), others[0], others[1], others[2],
+                   timeInNewProcess("plugin", input.file, 1).megabytes,
+                   static_cast<double>(file_size(input.file)) / (1 << 20));
     }
 }
 

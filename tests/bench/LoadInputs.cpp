@@ -32,6 +32,13 @@ GltfBuilder textured(unsigned size, bool asJpeg) {
     return gltf;
 }
 
+GltfBuilder tile() {
+    GltfBuilder gltf;
+    gltf.addModel({ground(32, 1).withoutQuads()},
+                  {{"pbrMetallicRoughness", {{"baseColorTexture", gltf.addTexture(jpegFile(256, 256, grain(1)))}}}});
+    return gltf;
+}
+
 GltfBuilder manyNodes(int count) {
     GltfBuilder gltf;
     gltf.add("materials", Json::object());
@@ -40,7 +47,7 @@ GltfBuilder manyNodes(int count) {
             {box(glm::vec3(0), glm::vec3(0.3f + 0.0001f * static_cast<float>(i % 5000))).withoutOutline()});
         gltf.json["meshes"][mesh]["primitives"][0]["material"] = 0;
         gltf.addRootNode(
-            {{"name", "part " + std::to_string(i)}, {"mesh", mesh}, {"translation", {i % 200, i / 200, 0}}});
+            {{"name", "part " + std::to_string(i)}, {"mesh", mesh}, {"translation", {i % 200 - 100, 0, i / 200 - 50}}});
     }
     return gltf;
 }
@@ -55,17 +62,19 @@ GltfBuilder denseMesh(unsigned around, unsigned across) {
 
 std::vector<Input> loadInputs(const std::filesystem::path& folder) {
     std::vector<Input> inputs;
-    const auto add = [&](const char* label, const char* name, bool hasGoal, const std::function<std::string()>& make) {
+    const auto add = [&](const char* label, const char* name, double goal, const std::function<std::string()>& make) {
         if (!std::filesystem::exists(folder / name))
             writeFile(folder / name, make());
-        inputs.push_back({label, folder / name, hasGoal});
+        inputs.push_back({label, folder / name, goal});
     };
-    add("Four 2048x2048 PNG maps", "png.glb", true, [] { return textured(2048, false).glb(); });
-    add("Four 2048x2048 JPEG maps", "jpeg.glb", true, [] { return textured(2048, true).glb(); });
-    add("20,000 nodes, a mesh each", "nodes.glb", true, [] { return manyNodes(20000).glb(); });
-    add("2,000 nodes, a mesh each", "few-nodes.glb", false, [] { return manyNodes(2000).glb(); });
-    add("2 million triangles", "dense.glb", false, [] { return denseMesh(1000, 1000).glb(); });
-    add("20 MB of base64", "base64.gltf", false, [] { return denseMesh(520, 520).gltf(); });
+    add("Four 2048x2048 PNG maps", "png.glb", 2, [] { return textured(2048, false).glb(); });
+    add("Four 2048x2048 JPEG maps", "jpeg.glb", 2, [] { return textured(2048, true).glb(); });
+    add("20,000 nodes, a mesh each", "nodes.glb", 2, [] { return manyNodes(20000).glb(); });
+    add("2,000 nodes, a mesh each", "few-nodes.glb", 0, [] { return manyNodes(2000).glb(); });
+    add("2 million triangles", "dense.glb", 2, [] { return denseMesh(1000, 1000).glb(); });
+    add("A tile with a 256x256 JPEG, 200 times", "tile.glb", 2, [] { return tile().glb(); });
+    inputs.back().repeats = 200;
+    add("20 MB of base64", "base64.gltf", 5, [] { return denseMesh(520, 520).gltf(); });
 
     if (const char* corpus = std::getenv("TESSERA_CORPUS")) {
         for (const std::filesystem::path name :

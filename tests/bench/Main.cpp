@@ -4,12 +4,14 @@
 
 int main(int argc, char** argv) try {
     const std::vector<std::string> words(argv + 1, argv + argc);
-    if (words.size() == 3 && words[0] == "--once") {
-        bench::timeOneLoad(words[1], words[2]);
+    if (words.size() == 4 && words[0] == "--once") {
+        bench::timeOneLoad(words[1], words[2], std::stoi(words[3]));
         return 0;
     }
     const std::vector<std::pair<std::string, std::function<void()>>> parts{
         {"load", [] { bench::benchLoading(bench::loadInputs(TESSERA_BENCH_FILES)); }},
+        {"crowds", bench::benchCrowds},
+        {"queries", bench::benchQueries},
         {"outlines", bench::benchOutlines},
         {"objects", bench::benchObjects},
         {"terrain", bench::benchTerrain},

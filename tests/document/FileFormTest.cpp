@@ -1,7 +1,11 @@
+#include "programs/Programs.h"
 #include "support/Harness.h"
 #include "support/ImageFiles.h"
 
+#include <osgTessera/Model.h>
 #include <osgTessera/Statistics.h>
+
+#include <osgDB/ReadFile>
 
 #include <regex>
 
@@ -110,4 +114,77 @@ TEST(Images, OnlyThoseThatAreDrawnAreDecoded) {
 
     EXPECT_EQ(osgTessera::collectStatistics(*read(gltf).root).decodedImages, 1U);
     EXPECT_EQ(osgTessera::collectStatistics(*read(gltf, "gltfSkipImagery").root).images, 0U);
+}
+
+TEST(FileForm, WhatOtherToolsWriteGivesTheSamePicture) {
+    const TemporaryFolder folder;
+    const auto paint = [](glm::vec2 at) { return glm::vec4(at.x < 0.5f, at.y < 0.5f, 0, 1); };
+    const auto modelWith = [](const std::string& image, const Shape& shape = sphere(10, 10)) {
+        GltfBuilder gltf;
+        gltf.addModel({shape}, {{"pbrMetallicRoughness", {{"baseColorTexture", gltf.addTexture(image)}}}});
+        return gltf;
+    };
+    const GltfBuilder clean = modelWith(pngFile(8, 8, paint, false));
+    std::map<std::string, std::string> forms{
+        {"UPPER.GLB", clean.glb()}, {"glb named.gltf", clean.glb()}, {"tëxt+named.glb", clean.gltf()}};
+    forms["exponents.gltf"] = std::regex_replace(clean.gltf(), std::regex("(\": \\d+)0(,?\n)"), "$1e1$2");
+
+    const auto changed = [&](const std::string& name, const std::function<void(Json&)>& change) {
+        GltfBuilder gltf = clean;
+        change(gltf.json);
+        forms[name] = gltf.glb();
+    };
+    changed("mime.glb", [](Json& json) { json["images"][0]["mimeType"] = "image/jpeg"; });
+    changed("no-bounds.glb", [](Json& json) { json["accessors"][0].erase("min"), json["accessors"][0].erase("max"); });
+    writeFile(folder / "Maps/Paint.PNG", pngFile(8, 8, paint, false));
+    changed("case.glb", [](Json& json) { json["images"][0] = {{"uri", ".\\maps\\paint.png"}}; });
+
+    Shape longNormals = sphere(10, 10);
+    for (glm::vec3& normal : longNormals.normals)
+        normal *= 2 + normal.x;
+    forms["normals.glb"] = modelWith(pngFile(8, 8, paint, false), longNormals).glb();
+    ASSERT_EQ(run({"/usr/bin/python3", "-c",
+                   "import sys; from PIL import Image; Image.open(sys.argv[1]).convert('P').save(sys.argv[2], bits=8)",
+                   folder / "Maps/Paint.PNG", folder / "palette.png"})
+                  .status,
+              0);
+    forms["palette.glb"] = modelWith(readBytes(folder / "palette.png")).glb();
+    // Text padded with zeros, and bytes after the last chunk.
+    GltfBuilder padded = clean;
+    while (padded.glb().find("} ") == std::string::npos)
+        padded.json["extras"] = padded.json.value("extras", "") + "x";
+    std::string& glb = forms["padding.glb"] = padded.glb() + std::string(5, '\0');
+    glb[glb.find("} ") + 1] = '\0';
+
+    Studio studio(64);
+    const Picture expected = studio.flat(read(clean).root.get());
+    for (const auto& [name, bytes] : forms) {
+        writeFile(folder / name, bytes);
+        const osg::ref_ptr<osg::Node> node = osgDB::readRefNodeFile(folder / name);
+        ASSERT_TRUE(node) << name;
+        EXPECT_LE(studio.flat(node.get()).differing(expected, 2), 2) << name;
+    }
+    EXPECT_LE(studio.flat(read(modelWith(heightPng(4, [](glm::vec2) { return 0.6f; }))).root.get())
+                  .differing(studio.flat(read(modelWith(solidPng({0.6, 0.6, 0.6, 1}))).root.get()), 1),
+              0)
+        << "16 bits";
+}
+
+TEST(FileForm, AHostsDecimalCommaChangesNothing) {
+    const TemporaryFolder folder;
+    GltfBuilder gltf = modelOf({sphere(40, 40), box()}, {{"emissiveFactor", {0.25, 0.5, 0}}});
+    gltf.json["nodes"][0]["extras"]["osgTessera"] = {{"curvature", 0.5}};
+    const auto roundTrip = [&] {
+        std::ostringstream stream;
+        osgTessera::Model::fromScene(*read(gltf, "outlineWidth=2.5").root).write(stream, false);
+        return std::pair(stream.str(), Studio().flat(tryRead(stream.str()).root.get()));
+    };
+    const auto [text, picture] = roundTrip();
+    ASSERT_EQ(run({"localedef", "-i", "de_DE", "-f", "ISO-8859-1", folder / "de_DE"}).status, 0);
+    setenv("LOCPATH", (folder / "").c_str(), 1);
+    const std::locale before = std::locale::global(std::locale("de_DE"));
+    const auto [germanText, germanPicture] = roundTrip();
+    std::locale::global(before);
+    EXPECT_TRUE(germanText == text);
+    EXPECT_EQ(germanPicture.differing(picture), 0);
 }

@@ -1,5 +1,5 @@
 add_library(editorDriver STATIC Driver.cpp)
-target_link_libraries(editorDriver PUBLIC harness tesseraEditor Qt6::Test)
+target_link_libraries(editorDriver PUBLIC tesseraEditor harness Qt6::Test)
 target_compile_options(editorDriver PUBLIC -O0)
 
 file(GLOB editorTests CONFIGURE_DEPENDS *Test.cpp)

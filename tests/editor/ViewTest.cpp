@@ -1,6 +1,7 @@
 #include "editor/Driver.h"
 #include "programs/Programs.h"
 #include "support/ImageFiles.h"
+#include "support/Rigs.h"
 
 #include <QComboBox>
 #include <QLabel>
@@ -193,4 +194,28 @@ TEST(EditorProgram, SavesAScreenshotAtAnyPixelRatioOrSaysWhyNot) {
     EXPECT_EQ(missing.status, 1);
     EXPECT_THAT(missing.errors, HasSubstr("gone.glb: cannot be read"));
     EXPECT_THAT(start("MESA_GL_VERSION_OVERRIDE=2.1", file).errors, HasSubstr("only OpenGL 2.1"));
+}
+
+TEST(EditorView, TheTimelinePosesTheModelAndVariantsAndCamerasAreChosen) {
+    const TemporaryFolder folder;
+    GltfBuilder gltf = modelOf({plane()}, unlit({0, 1, 0, 1}));
+    addChannel(gltf, "slide", 0, "translation", {0, 2}, {0, 0, 0, 0, -9, 0});
+    gltf.json["extensions"]["KHR_materials_variants"]["variants"].push_back({{"name", "night"}});
+    const Json mapping{{"material", gltf.add("materials", unlit({0, 0, 1, 1}))}, {"variants", {0}}};
+    gltf.json["meshes"][0]["primitives"][0]["extensions"]["KHR_materials_variants"]["mappings"].push_back(mapping);
+    gltf.add("cameras", {{"name", "close"}, {"type", "perspective"}, {"perspective", {{"yfov", 0.2}, {"znear", 0.1}}}});
+    gltf.addRootNode({{"camera", 0}, {"translation", {0, -9, 2}}});
+    writeFile(folder / "a.glb", gltf.glb());
+
+    Driver editor;
+    editor.open(folder / "a.glb");
+    EXPECT_GT(editor.picture().count(green), 5000);
+    editor.choose("variant", "night");
+    EXPECT_GT(editor.picture().count(blue), 5000);
+    editor.shoot("timeline");
+    editor.choose("camera", "close");
+    EXPECT_EQ(editor.picture().count(blue), 0);
+    QTest::keyClick(&editor.find<QSlider>("time"), Qt::Key_End);
+    EXPECT_EQ(editor.picture().center(), blue);
+    EXPECT_FALSE(editor.window.isWindowModified());
 }

@@ -1,6 +1,7 @@
 #include "programs/Programs.h"
 #include "support/ImageFiles.h"
 #include "support/Picture.h"
+#include "support/Rigs.h"
 #include "support/Saved.h"
 
 #include <osgTessera/Statistics.h>
@@ -26,6 +27,10 @@ Model sampler() {
     gltf.addModel({shape}, gltf.displaced(material, heightPng(4, [](glm::vec2 at) { return at.x * at.y; }), 0.5f));
     gltf.json["nodes"][0]["extras"] = {{"id", 18446744073709551615ULL}, {"text", "{}"}, {"none", nullptr}};
     gltf.json["asset"]["copyright"] = "osgTessera";
+    addSkin(gltf, 0, {shape});
+    gltf.addModel({icosahedron().placed({2, 0, 0}, 0.2f)},
+                  {{"extensions", {{"KHR_materials_clearcoat", {{"clearcoatFactor", 1}}}}}});
+    addInstances(gltf, 3, {{0, 0, 0}, {0, 1, 0}});
     Model model = modelFrom(gltf);
     packTextures(model, {0}, PackedFormat::Dds);
     model.setSettings(0, Settings().set("tessellation", "uniform").set("level", "5").set("outlineColor", "#00ff00"));
@@ -33,10 +38,10 @@ Model sampler() {
     return model;
 }
 
-void expectWhole(const osg::ref_ptr<osg::Node>& node) {
+void expectWhole(const osg::ref_ptr<osg::Node>& node, const std::string& source) {
     ASSERT_TRUE(node);
     Studio studio;
-    const osg::ref_ptr<osg::Node> original = sampler().read().root;
+    const osg::ref_ptr<osg::Node> original = readFile(source).root;
     EXPECT_EQ(pictureAround(studio, *node, original->getBound())
                   .differing(pictureAround(studio, *original, original->getBound()), 3),
               0);
@@ -51,7 +56,7 @@ TEST(Serializers, OurNodesPassThroughOsgbAndOsgt) {
     for (const std::string name : {"a.osgb", "a.osgt"}) {
         SCOPED_TRACE(name);
         const Outcome there = run({"osgconv", folder / "a.glb", folder / name});
-        expectWhole(osgDB::readRefNodeFile(folder / name));
+        expectWhole(osgDB::readRefNodeFile(folder / name), folder / "a.glb");
         const Outcome back = run({"osgconv", folder / name, folder / "b.glb"});
         EXPECT_THAT(there.errors + back.errors, IsEmpty());
 
@@ -66,10 +71,12 @@ TEST(Serializers, OurNodesPassThroughOsgbAndOsgt) {
 }
 
 TEST(Serializers, FilesOfEveryVersionStillOpen) {
+    // A new version's files are this .glb, through osgconv.
     if (const char* file = std::getenv("TESSERA_WRITE_SAMPLE"))
-        osgDB::writeNodeFile(*sampler().read().root, file);
-    for (const char* name : {"version1.osgb", "version1.osgt"})
-        expectWhole(osgDB::readRefNodeFile(std::string(TESSERA_SOURCE "/tests/serialize/") + name));
+        sampler().save(file);
+    const std::string stem = TESSERA_SOURCE "/tests/serialize/version1";
+    for (const char* extension : {".osgb", ".osgt"})
+        expectWhole(osgDB::readRefNodeFile(stem + extension), stem + ".glb");
 }
 
 TEST(Serializers, ACutFileIsRefused) {

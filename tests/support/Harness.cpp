@@ -1,6 +1,8 @@
 #include "support/Harness.h"
 
 #include <osg/TriangleFunctor>
+#include <osgUtil/LineSegmentIntersector>
+#include <osgUtil/UpdateVisitor>
 
 #include <fstream>
 #include <sstream>
@@ -91,6 +93,28 @@ int openEdges(const std::vector<Triangle>& triangles) {
         }
     }
     return static_cast<int>(std::ranges::count_if(balance, [](const auto& edge) { return edge.second > 0; }));
+}
+
+void updateAt(osg::Node& root, double seconds) {
+    static unsigned frame = 0;
+    osgUtil::UpdateVisitor visitor;
+    visitor.setFrameStamp(new osg::FrameStamp);
+    auto& stamp = const_cast<osg::FrameStamp&>(*visitor.getFrameStamp());
+    stamp.setSimulationTime(seconds);
+    stamp.setFrameNumber(++frame);
+    visitor.setTraversalNumber(frame);
+    root.accept(visitor);
+}
+
+std::optional<glm::dvec3> firstHit(osg::Node& root, glm::dvec3 from, glm::dvec3 to) {
+    const osg::ref_ptr<osgUtil::LineSegmentIntersector> line =
+        new osgUtil::LineSegmentIntersector({from.x, -from.z, from.y}, {to.x, -to.z, to.y});
+    osgUtil::IntersectionVisitor visitor(line.get());
+    root.accept(visitor);
+    if (!line->containsIntersections())
+        return {};
+    const osg::Vec3d point = line->getFirstIntersection().getWorldIntersectPoint();
+    return glm::dvec3(point.x(), point.z(), -point.y());
 }
 
 TemporaryFolder::TemporaryFolder() {

@@ -36,6 +36,12 @@ osg::BoundingBoxd boundsOf(osg::Node& root);
 /// The directed edges that no opposite one cancels, to the last bit. A closed surface has none.
 int openEdges(const std::vector<Triangle>& triangles);
 
+/// Runs the update traversal for that simulation time.
+void updateAt(osg::Node& root, double seconds);
+
+/// Where a segment first meets the scene, by osgUtil::LineSegmentIntersector, with Y up.
+std::optional<glm::dvec3> firstHit(osg::Node& root, glm::dvec3 from, glm::dvec3 to);
+
 /// A folder that goes when the test ends.
 class TemporaryFolder {
 public:

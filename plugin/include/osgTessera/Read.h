@@ -5,6 +5,7 @@
 #include <osg/MatrixTransform>
 
 #include <filesystem>
+#include <functional>
 #include <iosfwd>
 #include <optional>
 #include <vector>
@@ -22,6 +23,9 @@ struct ReadOptions {
     bool skipImages = false;
     bool embeds = false;      ///< a .gltf that the plugin writes has its data inside it
     bool copyOutside = false; ///< data from outside the model's folder may go into what is written
+    /// For a model that is not on disk: returns the file at a relative URI, or throws std::runtime_error. Any thread
+    /// may call it, and several at once.
+    std::function<std::string(const std::string& uri)> fetch;
 
     /// Reads an osgDB option string. Words meant for other plugins are ignored.
     /// Throws std::invalid_argument for a bad value of one of ours.

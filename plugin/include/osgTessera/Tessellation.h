@@ -4,6 +4,7 @@
 #include <osgTessera/Settings.h>
 
 #include <osg/Geometry>
+#include <osgDB/ReaderWriter>
 
 #include <future>
 #include <optional>
@@ -13,6 +14,9 @@ namespace osgTessera {
 /// Makes a subgraph of ordinary osg::Geometry tessellate by the settings of its nodes, with its look kept. Quads and
 /// four-sided polygons stay quads. It returns a warning for each geometry whose look it could not keep, and so left.
 std::vector<std::string> convertSubgraph(osg::Group& subgraph);
+
+/// Reads any format through osgDB, with the options that stop its plugin from cutting quads into triangles.
+osgDB::ReaderWriter::ReadResult readWithQuads(const std::string& file, const osgDB::Options* options = nullptr);
 
 /// Limits tessellation of the primitives that are `node`'s children to some of their faces; nothing lifts the limit.
 /// Call it where the scene graph may change.
@@ -27,6 +31,7 @@ struct DrawCounts {
     std::size_t triangles = 0;
     std::size_t plainMeshlets = 0;
     std::size_t refinedMeshlets = 0;
+    std::size_t newlyRefinedMeshlets = 0; ///< those of them that `compute` had not kept from an earlier frame
     std::size_t culledMeshlets = 0;
     std::size_t bytes = 0; ///< of the memory budget
     std::string pipeline;  ///< as the setting names it; empty if nothing was tessellated

@@ -1,10 +1,10 @@
-#include "convert/ReadForeign.h"
+#include <osgTessera/Tessellation.h>
 
 #include <osgDB/Registry>
 
-namespace osgTessera::convert {
+namespace osgTessera {
 
-osgDB::ReaderWriter::ReadResult readForeign(const std::string& file, const osgDB::Options* options) {
+osgDB::ReaderWriter::ReadResult readWithQuads(const std::string& file, const osgDB::Options* options) {
     using osgDB::Options;
     const osg::ref_ptr<Options> inner = options ? options->cloneOptions() : new Options;
     // The OBJ reader would turn quads into triangles.
@@ -13,4 +13,4 @@ osgDB::ReaderWriter::ReadResult readForeign(const std::string& file, const osgDB
     return osgDB::Registry::instance()->readNode(file, inner.get());
 }
 
-} // namespace osgTessera::convert
+} // namespace osgTessera

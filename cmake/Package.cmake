@@ -1,0 +1,33 @@
+# What find_package and pkg-config read, and the Debian packages.
+include(CMakePackageConfigHelpers)
+
+set(packageFolder ${CMAKE_INSTALL_LIBDIR}/cmake/osgTessera)
+write_basic_package_version_file(osgTesseraConfigVersion.cmake COMPATIBILITY SameMinorVersion)
+install(EXPORT osgTessera NAMESPACE osgTessera:: FILE osgTesseraTargets.cmake DESTINATION ${packageFolder} COMPONENT dev)
+install(FILES cmake/osgTesseraConfig.cmake ${PROJECT_BINARY_DIR}/osgTesseraConfigVersion.cmake
+        DESTINATION ${packageFolder} COMPONENT dev)
+
+file(RELATIVE_PATH toHeaders ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+configure_file(cmake/osgTessera.pc.in osgTessera.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/osgTessera.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig COMPONENT dev)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/osgtessera RENAME copyright COMPONENT runtime)
+
+if(PROJECT_IS_TOP_LEVEL)
+    set(CPACK_GENERATOR DEB)
+    set(CPACK_PACKAGE_CONTACT "The osgTessera project")
+    set(CPACK_STRIP_FILES ON)
+    set(CPACK_DEB_COMPONENT_INSTALL ON)
+    set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+    set(CPACK_DEBIAN_PACKAGE_SECTION graphics)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+    set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${PROJECT_BINARY_DIR}/plugin)
+    set(CPACK_DEBIAN_RUNTIME_PACKAGE_NAME osgtessera)
+    set(CPACK_DEBIAN_RUNTIME_DESCRIPTION "The library, the osgDB plugins and the tessera command.")
+    set(CPACK_DEBIAN_DEV_PACKAGE_NAME osgtessera-dev)
+    set(CPACK_DEBIAN_DEV_DESCRIPTION "Headers, and the files for CMake and pkg-config.")
+    set(CPACK_DEBIAN_DEV_PACKAGE_DEPENDS "osgtessera (= ${PROJECT_VERSION}), libopenscenegraph-dev, pkgconf")
+    set(CPACK_DEBIAN_EDITOR_PACKAGE_NAME osgtessera-editor)
+    set(CPACK_DEBIAN_EDITOR_DESCRIPTION "The Qt 6 editor.")
+    set(CPACK_DEBIAN_EDITOR_PACKAGE_DEPENDS "osgtessera (= ${PROJECT_VERSION}), qt6-qpa-plugins")
+    include(CPack)
+endif()

@@ -1,0 +1,6 @@
+include(CMakeFindDependencyMacro)
+find_dependency(PkgConfig)
+foreach(osgTessera_part osg osgAnimation osgDB)
+    pkg_check_modules(${osgTessera_part} REQUIRED QUIET IMPORTED_TARGET openscenegraph-${osgTessera_part}>=3.6)
+endforeach()
+include(${CMAKE_CURRENT_LIST_DIR}/osgTesseraTargets.cmake)

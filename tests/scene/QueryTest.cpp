@@ -1,0 +1,139 @@
+#include "support/ImageFiles.h"
+#include "support/Pipelines.h"
+#include "support/Rigs.h"
+
+#include <osgTessera/LiveHeights.h>
+#include <osgTessera/Tessellation.h>
+
+#include <osg/KdTree>
+#include <osgSim/HeightAboveTerrain>
+#include <osgSim/LineOfSight>
+#include <osgUtil/PolytopeIntersector>
+
+#include <random>
+
+using namespace fixtures;
+using namespace osgTessera;
+
+namespace {
+
+float swell(glm::vec2 uv) {
+    return 0.5f + 0.5f * std::sin(9 * uv.x) * std::cos(7 * uv.y);
+}
+
+GltfBuilder swellingGround(unsigned cells = 4) {
+    GltfBuilder gltf;
+    gltf.addModel({ground(cells, 10)},
+                  gltf.displaced({{"pbrMetallicRoughness", {{"metallicFactor", 0}}}}, heightPng(256, swell), 2));
+    return gltf;
+}
+
+double groundAt(osg::Node& root, double x, double z) {
+    return firstHit(root, {x, 50, z}, {x, -50, z}).value_or(glm::dvec3(NAN)).y;
+}
+
+IN_EVERY_PIPELINE(Live);
+
+} // namespace
+
+TEST(Query, StockIntersectorsMeetTheDisplacedSurfaceWithNoContext) {
+    for (const bool hasKdTrees : {false, true}) {
+        const ReadResult model = read(swellingGround());
+        const osg::ref_ptr<osg::KdTreeBuilder> builder = new osg::KdTreeBuilder;
+        if (hasKdTrees)
+            model.root->accept(*builder);
+        std::mt19937 random(3);
+        std::uniform_real_distribution<double> within(-9, 9);
+        for (int i = 0; i < 100; ++i) {
+            const double x = within(random);
+            const double z = within(random);
+            const double height = 2 * swell(glm::vec2(x, z) / 20.0f + 0.5f);
+            ASSERT_NEAR(groundAt(*model.root, x, z), height, 0.01);
+            EXPECT_NEAR(osgSim::HeightAboveTerrain::computeHeightAboveTerrain(model.root.get(), {x, -z, 7}), 7 - height,
+                        0.01);
+            // Along X at half height, the swell is crossed twice.
+            if (std::abs(std::cos(7 * (z / 20 + 0.5))) > 0.3) {
+                EXPECT_EQ(osgSim::LineOfSight::computeIntersections(model.root.get(), {-9, -z, 1}, {9, -z, 1}).size(),
+                          2U);
+            }
+
+            for (const double lift : {0.0, 0.2}) {
+                osg::Polytope box;
+                const osg::Vec3 center(x, -z, height + lift);
+                box.setToBoundingBox(
+                    {center - osg::Vec3(0.03f, 0.03f, 0.03f), center + osg::Vec3(0.03f, 0.03f, 0.03f)});
+                const osg::ref_ptr<osgUtil::PolytopeIntersector> picker = new osgUtil::PolytopeIntersector(box);
+                osgUtil::IntersectionVisitor visitor(picker.get());
+                model.root->accept(visitor);
+                EXPECT_EQ(picker->containsIntersections(), lift == 0);
+            }
+        }
+    }
+}
+
+TEST(Query, MeetsTheCurvedSurfaceThatIsDrawnWhateverTheCamera) {
+    const ReadResult model = read(modelOf({icosahedron()}, unlit()), "tessellation=adaptive pixelError=0.1");
+    Studio studio(100);
+    const Picture picture = studio.flat(model.root.get());
+    studio.perspective(model.root.get(), {0, 0, 90});
+    int disagreeing = 0;
+    for (int i = 0; i < 100 * 100; ++i) {
+        const glm::dvec2 at = (glm::dvec2(i % 100, 99 - i / 100) + 0.5) / 50.0 - 1.0;
+        disagreeing +=
+            firstHit(*model.root, {at, 3}, {at, -3}).has_value() == (picture.at(i % 100, i / 100) == background);
+    }
+    EXPECT_LT(disagreeing, 30);
+    EXPECT_GT(picture.covered(), studio.flat(read(modelOf({icosahedron()}, unlit())).root.get()).covered() + 500);
+}
+
+TEST(Query, EveryInstanceIsDrawnAndPicked) {
+    GltfBuilder gltf = modelOf({icosahedron()}, Json::object());
+    GltfBuilder nodes = gltf;
+    const std::vector<glm::vec3> places{{-3, 0, 0}, {0, 2, 0}, {3, 0, 1}};
+    const std::vector<glm::vec3> scales{{1, 1, 1}, {-1, 1, 1}, {0.5, 2, 1}};
+    addInstances(gltf, 0, places, scales);
+    nodes.json["scenes"][0]["nodes"].clear();
+    for (int i = 0; i < 3; ++i)
+        nodes.addRootNode({{"mesh", 0},
+                           {"translation", {places[i].x, places[i].y, places[i].z}},
+                           {"scale", {scales[i].x, scales[i].y, 1}}});
+    Studio studio;
+    for (const char* options : {"", "tessellation=uniform"}) {
+        const ReadResult model = read(gltf, options);
+        const ReadResult expected = read(nodes, options);
+        EXPECT_EQ(trianglesOf(*model.root).size(), 60U);
+        EXPECT_LE(studio.flat(model.root.get(), 5).differing(studio.flat(expected.root.get(), 5), 2), 4) << options;
+        for (const glm::dvec3 place : places) {
+            const glm::dvec3 from = place + glm::dvec3(0.1, 0.2, 9);
+            EXPECT_NEAR(firstHit(*model.root, from, place).value_or(from).z,
+                        firstHit(*expected.root, from, place).value_or(place).z, 1e-5);
+        }
+    }
+}
+
+TEST_P(Live, AWriteShowsAndIsMetAndRefinesOnlyWhatItTouches) {
+    const ReadResult model = load(swellingGround(64));
+    const ReadResult other = load(swellingGround(64));
+    LiveHeights heights(*model.root);
+    Studio studio;
+    const auto shoot = [&](const ReadResult& each) { return studio.perspective(each.root.get(), {0, 14, 14}); };
+    const Picture before = shoot(model);
+    const double far = groundAt(*model.root, 8, 8);
+    EXPECT_EQ(before.differing(shoot(other)), 0);
+    shoot(model);
+
+    heights.write(120, 120, 16, std::vector(256, 0.0f));
+    EXPECT_NEAR(groundAt(*model.root, 0, 0), 0, 1e-3);
+    EXPECT_EQ(groundAt(*model.root, 8, 8), far);
+    const Picture after = shoot(model);
+    EXPECT_THAT(after.differing(before, 4), AllOf(testing::Gt(50), testing::Lt(1500)));
+    const DrawCounts counts = collectDrawCounts(*model.root);
+    if (GetParam() == "compute") {
+        EXPECT_THAT(counts.newlyRefinedMeshlets, AllOf(testing::Gt(0U), testing::Le(counts.refinedMeshlets / 4)));
+    }
+
+    LiveHeights(*other.root).write(120, 120, 16, std::vector(256, 0.0f));
+    Studio fresh;
+    EXPECT_LT(after.meanDifference(fresh.perspective(other.root.get(), {0, 14, 14})), 0.3);
+    EXPECT_THROW(heights.write(250, 0, 16, std::vector(16, 0.0f)), std::out_of_range);
+}
