@@ -17,15 +17,18 @@ PURE Moved deform(int vertex, vec3 position, vec3 normal, vec3 tangent) {
     }
 
     mat3x4 rows = mat3x4(influenceSets > 0 ? 0.0f : 1.0f);
+    Moved moved;
+    moved.turn = mat3(influenceSets > 0 ? 0.0f : 1.0f);
     for (int group = 0; group < influenceSets; ++group) {
         ivec4 joints = 3 * ivec4(influenceTexel(2 * (vertex * influenceSets + group))) + activeTargets;
         vec4 weights = influenceTexel(2 * (vertex * influenceSets + group) + 1);
         // The heaviest come first.
-        for (int i = 0; i < 4 && weights[i] > 0.0f; ++i)
-            rows += weights[i] * mat3x4(poseTexel(joints[i]), poseTexel(joints[i] + 1), poseTexel(joints[i] + 2));
+        for (int i = 0; i < 4 && weights[i] > 0.0f; ++i) {
+            mat3x4 joint = mat3x4(poseTexel(joints[i]), poseTexel(joints[i] + 1), poseTexel(joints[i] + 2));
+            rows += weights[i] * joint;
+            moved.turn += weights[i] * normalMatrixOf(transpose(mat3(joint)));
+        }
     }
-    Moved moved;
-    moved.turn = normalMatrixOf(transpose(mat3(rows)));
     moved.position = vec4(position, 1.0f) * rows;
     moved.normal = moved.turn * normal;
     moved.tangent = vec4(tangent, 0.0f) * rows;

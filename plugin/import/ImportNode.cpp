@@ -3,8 +3,6 @@
 #include "import/Extras.h"
 #include "scene/Coverage.h"
 
-#include <glm/gtc/quaternion.hpp>
-
 namespace osgTessera::import {
 
 using document::Collection;
@@ -14,20 +12,7 @@ using document::memberOf;
 
 osg::Matrixd matrixOf(const tinygltf::Node& node) {
     // glTF's columns are OSG's rows, so the numbers come in the same order.
-    if (!node.matrix.empty())
-        return osg::Matrixd(node.matrix.data());
-    osg::Matrixd matrix;
-    if (const std::vector<double>& q = node.rotation; !q.empty()) {
-        // A quaternion that rounding left off unit length is used as written, as other viewers use it.
-        const glm::dquat rotation(q[3], q[0], q[1], q[2]);
-        const bool isUnit = std::abs(glm::length(rotation) - 1) < 0.005;
-        matrix.set(&glm::mat4_cast(isUnit ? rotation : glm::normalize(rotation))[0][0]);
-    }
-    if (!node.scale.empty())
-        matrix.preMultScale(osg::Vec3d(node.scale[0], node.scale[1], node.scale[2]));
-    if (!node.translation.empty())
-        matrix.setTrans(node.translation[0], node.translation[1], node.translation[2]);
-    return matrix;
+    return node.matrix.empty() ? trsOf(node).matrix() : osg::Matrixd(node.matrix.data());
 }
 
 scene::Trs trsOf(const tinygltf::Node& node) {

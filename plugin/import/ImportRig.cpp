@@ -94,6 +94,25 @@ private:
         return mover;
     }
 
+    /// Some files leave a skeleton out of the scene. Its joints are put under the root, where no clip moves them.
+    scene::NodeRef nodeOrStandIn(int node) {
+        if (_nodes[node])
+            return _nodes[node];
+        for (int parent = 0; _standIns.empty() && parent < std::ssize(_nodes); ++parent) {
+            for (const Json& child : itemsOf(memberOf(_document.all(Collection::Nodes)[parent], "children")))
+                _parents[child.GetInt()] = parent;
+        }
+        scene::NodeRef& standIn = _standIns[node];
+        if (!standIn) {
+            const tinygltf::Node source = _document.node(node);
+            standIn = new osg::MatrixTransform(matrixOf(source));
+            standIn->setName(source.name);
+            standIn->addDescription(keepDescription);
+            (_parents.contains(node) ? nodeOrStandIn(_parents[node]).get() : &_root)->addChild(standIn);
+        }
+        return standIn;
+    }
+
     scene::Skin& skinOf(int index) {
         const auto [entry, isNew] = _skins.try_emplace(index, _rig.skins.size());
         if (!isNew)
@@ -101,13 +120,8 @@ private:
         const Json& json = _document.all(Collection::Skins)[index];
         scene::Skin& skin = _rig.skins.emplace_back();
         skin.name = stringOf(memberOf(json, "name"));
-        for (const Json& joint : itemsOf(memberOf(json, "joints"))) {
-            if (!_nodes[joint.GetUint()])
-                _warnings.add(
-                    "skins[{}]: its joints are not all in the scene, and those that are not stay at the origin", index);
-            skin.joints.push_back(_nodes[joint.GetUint()] ? _nodes[joint.GetUint()]
-                                                          : scene::NodeRef(new osg::MatrixTransform));
-        }
+        for (const Json& joint : itemsOf(memberOf(json, "joints")))
+            skin.joints.push_back(nodeOrStandIn(joint.GetInt()));
         skin.inverseBinds.resize(skin.joints.size());
         if (const Json& accessor = memberOf(json, "inverseBindMatrices"); accessor.IsInt()) {
             const std::vector<float> values = _arrays.numbers(accessor.GetInt(), 16);
@@ -190,6 +204,8 @@ private:
     std::span<const scene::NodeRef> _nodes;
     scene::ModelRoot& _root;
     scene::Rig& _rig;
+    std::map<int, scene::NodeRef> _standIns;
+    std::map<int, int> _parents; ///< once a stand-in is needed
     document::Warnings& _warnings;
     std::unordered_map<int, std::size_t> _movers;
     std::unordered_map<int, std::size_t> _skins;

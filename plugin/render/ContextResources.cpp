@@ -17,8 +17,14 @@ ContextResources::~ContextResources() {
 
 ContextResources& ContextResources::of(osg::State& state) {
     ContextResources& resources = *osg::get<ContextResources>(state.getContextID());
-    if (!resources._capabilities)
+    if (!resources._capabilities) {
         resources._capabilities = Capabilities::query(state);
+        if (resources._capabilities->isCoreProfile &&
+            !(state.getUseModelViewAndProjectionUniforms() && state.getUseVertexAttributeAliasing() &&
+              state.useVertexArrayObject(false)))
+            resources.warnOnce("in a core profile, OSG draws only with matrix uniforms, attribute aliasing and vertex "
+                               "array objects turned on");
+    }
     return resources;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/glm.hpp>
+#include <glm/gtc/quaternion.hpp>
 #include <osg/Matrixd>
 
 #include <array>
@@ -18,7 +19,10 @@ struct Trs {
     osg::Vec3d scale{1, 1, 1};
 
     osg::Matrixd matrix() const {
-        osg::Matrixd result(rotation);
+        // A quaternion that rounding left off unit length is used as written, as other viewers use it.
+        const glm::dquat turn(rotation.w(), rotation.x(), rotation.y(), rotation.z());
+        osg::Matrixd result(
+            &glm::mat4_cast(std::abs(glm::length(turn) - 1) < 0.005 ? turn : glm::normalize(turn))[0][0]);
         result.preMultScale(scale);
         result.setTrans(translation);
         return result;

@@ -152,11 +152,11 @@ TEST_P(Hosts, RenderToTextureAndAContextOpenedAgain) {
 
 TEST_P(Hosts, EveryProfileWithAndWithoutMatrixUniformsAndAliasing) {
     const Picture wanted = expected();
-    for (const auto& [isCore, hasUniforms, hasAliasing] : {std::tuple(false, true, false),
-                                                           {false, false, true},
-                                                           {false, true, true},
-                                                           {true, true, true},
-                                                           {true, false, false}}) {
+    for (const auto& [isCore, hasUniforms, hasAliasing] :
+         {std::tuple(false, true, false), {false, false, true}, {false, true, true}, {true, true, true}}) {
+        // With no fixed function, OSG needs all three to draw anything.
+        osg::DisplaySettings::instance()->setVertexBufferHint(isCore ? osg::DisplaySettings::VERTEX_ARRAY_OBJECT
+                                                                     : osg::DisplaySettings::NO_PREFERENCE);
         const osg::ref_ptr<osg::GraphicsContext> context = newContext(isCore);
         context->getState()->setUseModelViewAndProjectionUniforms(hasUniforms);
         context->getState()->setUseVertexAttributeAliasing(hasAliasing);
@@ -169,4 +169,5 @@ TEST_P(Hosts, EveryProfileWithAndWithoutMatrixUniformsAndAliasing) {
         viewer.frame(0);
         EXPECT_LT(picture.meanDifference(wanted), 1) << isCore << hasUniforms << hasAliasing;
     }
+    osg::DisplaySettings::instance()->setVertexBufferHint(osg::DisplaySettings::NO_PREFERENCE);
 }

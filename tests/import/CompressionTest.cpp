@@ -29,7 +29,8 @@ TEST(Compression, AuthoringWorksOnCompressedFiles) {
             SCOPED_TRACE(file);
             Model model = Model::open(file);
             const ReadResult before = model.read();
-            const Picture expected = pictureAround(studio, *before.root, before.root->getBound());
+            const osg::BoundingSphere bounds = before.root->getBound();
+            const Picture expected = pictureAround(studio, *before.root, bounds);
             addOutlines(model, model.roots(), 0);
             EXPECT_GT(collectStatistics(*reloaded(model).root).outlineEdges, 0U);
             EXPECT_THAT(glbOf(model), HasSubstr(extension));
@@ -39,7 +40,7 @@ TEST(Compression, AuthoringWorksOnCompressedFiles) {
             addOutlines(model, model.roots(), 30);
             const ReadResult after = reloaded(model, "tessellation=off outline=off");
             EXPECT_EQ(trianglesOf(*after.root).size(), trianglesOf(*before.root).size());
-            EXPECT_LT(pictureAround(studio, *after.root, before.root->getBound()).meanDifference(expected), 0.2);
+            EXPECT_LT(pictureAround(studio, *after.root, bounds).meanDifference(expected), 0.2);
             model.save(folder / "a.glb");
             if (hasValidator()) {
                 const auto errors = validatorErrors({file, folder / "a.glb"});
@@ -74,8 +75,9 @@ TEST(Compression, ABrokenStreamIsRefusedByName) {
     meshopt.json["buffers"] = {{{"byteLength", meshopt.binary.size()}}, {{"byteLength", 288}}};
     Json& place = meshopt.json["bufferViews"][view];
     place["buffer"] = 1;
-    for (const auto& [count, stride, text] :
-         {std::tuple(24, 12, "its stream is broken"), {24, 7, "do not suit"}, {2000000000, 12, "cannot hold"}}) {
+    for (const auto& [count, stride, text] : {std::tuple(24, 12, "its stream is broken"),
+                                              {24, 7, "do not suit"},
+                                              {2000000000, 12, "far more than the buffers hold"}}) {
         place["extensions"]["EXT_meshopt_compression"] = {
             {"buffer", 0}, {"byteLength", 288}, {"byteStride", stride}, {"count", count}, {"mode", "ATTRIBUTES"}};
         EXPECT_THAT(tryRead(meshopt.glb()).error, AllOf(HasSubstr("EXT_meshopt_compression"), HasSubstr(text)));

@@ -155,11 +155,17 @@ TEST(MaterialExtensions, EachChangesThePictureAndSurvivesExport) {
         "anisotropy": {"anisotropyStrength": 1}, "iridescence": {"iridescenceFactor": 1, "iridescenceIor": 2},
         "transmission": {"transmissionFactor": 1}})");
     Studio studio(100);
-    const Picture plain = studio.flat(read(modelOf({sphere(24, 12).withoutQuads()}, base)).root.get());
+    const auto ballOf = [](Json material) {
+        GltfBuilder gltf;
+        material["normalTexture"] = gltf.addTexture(solidPng({0.5, 0.5, 1, 1})); // which anisotropy needs
+        gltf.addModel({sphere(24, 12).withoutQuads()}, material);
+        return gltf;
+    };
+    const Picture plain = studio.flat(read(ballOf(base)).root.get());
     for (const auto& [name, values] : extensions.items()) {
         Json material = base;
         material["extensions"]["KHR_materials_" + name] = values;
-        const auto models = bothWays(modelOf({sphere(24, 12).withoutQuads()}, material));
+        const auto models = bothWays(ballOf(material));
         const Picture picture = studio.flat(models[0].root.get());
         EXPECT_GT(picture.differing(plain, 4), 150) << name;
         EXPECT_EQ(picture.differing(studio.flat(models[1].root.get()), 1), 0) << name;

@@ -112,8 +112,8 @@ TEST(Animation, AHostPlaysClipsThroughItsOwnCopyOfTheManager) {
 TEST(Animation, ASkinIsDrawnBoundedAndPickedInItsPose) {
     GltfBuilder gltf = skinnedLeg();
     gltf.json["nodes"][0]["translation"] = {50, 0, 0}; // a skinned node's own transform is ignored
-    const ReadResult model = read(gltf, "tessellation=off");
-    const ReadResult expected = read(modelOf({bentLeg()}, gltf.json["materials"][0]), "tessellation=off");
+    const ReadResult model = read(gltf, "tessellation=off outline=off");
+    const ReadResult expected = read(modelOf({bentLeg()}, gltf.json["materials"][0]), "tessellation=off outline=off");
     Studio studio;
     studio.flat(model.root.get());
     studio.setTime(1);
@@ -223,4 +223,11 @@ TEST_P(Deformed, SkinnedAndInstancedMeshesHaveNoCracks) {
             ASSERT_EQ(studio.perspective(model.root.get(), 0.2 * target, target, 100).count(background), 0) << camera;
         }
     }
+}
+
+TEST(Animation, JointsThatTheSceneLeavesOutKeepTheirPlaces) {
+    GltfBuilder gltf = skinnedLeg();
+    gltf.json["scenes"][0]["nodes"] = {0};
+    gltf.json["nodes"][2]["translation"] = {3, 0, 0};
+    EXPECT_NEAR(centerX(*read(gltf).root), 3, 1e-6);
 }

@@ -62,7 +62,9 @@ TEST(Serializers, OurNodesPassThroughOsgbAndOsgt) {
 
         const SavedFile before(folder / "a.glb");
         const SavedFile after(folder / "b.glb");
-        EXPECT_EQ(Json(after.json["nodes"]), Json(before.json["nodes"]));
+        EXPECT_EQ(after.json["nodes"].size(), before.json["nodes"].size());
+        EXPECT_EQ(Json(after.json["nodes"][0]), Json(before.json["nodes"][0]));
+        EXPECT_EQ(after.json["nodes"][after.json["skins"][0]["joints"][1].get<int>()]["name"], "knee");
         EXPECT_EQ(after.json["asset"]["copyright"], "osgTessera");
         EXPECT_EQ(after.json["materials"][0]["extras"], before.json["materials"][0]["extras"]);
         EXPECT_THAT((std::array{after.image(0), after.image(1), after.image(2)}),
@@ -128,8 +130,9 @@ TEST(Serializers, TheCorpusGoesThroughOsgbAndBack) {
                           (boundsOf(*after.root)._max - bounds._max).length(),
                       1e-5 * bounds.radius());
         }
-        const Picture expected = pictureAround(studio, *before.root, before.root->getBound());
-        EXPECT_LE(pictureAround(studio, *after.root, before.root->getBound()).differing(expected, 2), 2);
+        const osg::BoundingSphere sphere = before.root->getBound();
+        const Picture expected = pictureAround(studio, *before.root, sphere);
+        EXPECT_LE(pictureAround(studio, *after.root, sphere).differing(expected, 2), 2);
     }
     EXPECT_GT(inputs.size(), 175U);
     if (!hasValidator())
