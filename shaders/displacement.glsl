@@ -4,6 +4,8 @@
 // into those over a narrow band, so the surface is continuous, and its shading still uses its own coordinates.
 
 PURE int wrapTexel(float texel, int size, int mode) {
+    if (texel >= 0.0f && texel < float(size))
+        return int(texel);
     float period = float(mode == 1 ? 2 * size : size);
     float repeated = texel - period * floor((texel + 0.5f) / period);
     float mirrored = min(repeated, period - 1.0f - repeated);
@@ -96,6 +98,10 @@ PURE float heightAt(vec2 at) {
         return height;
 
     vec4 w = cornerWeights(at);
+    vec4 away = corners == 4 ? vec4(at.y, 1.0f - at.x, 1.0f - at.y, at.x) : vec4(w.z, w.x, w.y, 1e9f);
+    if (greatest(-away) <= -rule.band)
+        return height;
+
     height += cornerShift(reliefs[0], w.x) + cornerShift(reliefs[1], w.y) + cornerShift(reliefs[2], w.z) +
               cornerShift(reliefs[3], w.w);
     vec2 a = edgeHeights(reliefs[0], reliefs[1], vec2(w.x, w.y), isFixed(0));
@@ -105,7 +111,6 @@ PURE float heightAt(vec2 at) {
     vec2 d = corners == 4 ? edgeHeights(reliefs[3], reliefs[0], vec2(w.w, w.x), isFixed(3)) : vec2(0.0f);
 
     // Each edge's correction counts by inverse distance, so that on an edge no other's does.
-    vec4 away = corners == 4 ? vec4(at.y, 1.0f - at.x, 1.0f - at.y, at.x) : vec4(w.z, w.x, w.y, 1e9f);
     vec4 pull = 1.0f / max(away, vec4(1e-9f));
     vec4 near = vec4(nearness(away.x), nearness(away.y), nearness(away.z), nearness(away.w));
     height += dot(pull * near, vec4(a.x - a.y, b.x - b.y, c.x - c.y, d.x - d.y)) / dot(pull, vec4(1.0f));

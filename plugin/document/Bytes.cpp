@@ -33,8 +33,14 @@ Bytes mapFile(const std::filesystem::path& path) {
     if (!S_ISREG(status.st_mode))
         throw Error("is not a regular file");
     const auto size = static_cast<std::size_t>(status.st_size);
-    if (size == 0)
-        return {};
+    // Mapping and unmapping cost more than copying this much.
+    if (size < std::size_t{256} << 10) {
+        const std::shared_ptr<std::uint8_t[]> bytes(new std::uint8_t[size]);
+        const ssize_t count = ::read(descriptor, bytes.get(), size);
+        if (count < 0)
+            throw failure();
+        return {bytes, {bytes.get(), static_cast<std::size_t>(count)}};
+    }
 
     void* address = ::mmap(nullptr, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (address == MAP_FAILED)

@@ -116,7 +116,7 @@ private:
                     _lean[i] = max(_lean[i], abs(_planes[i] * vec4(direction * scale, 0)));
             }
         }
-        _bend += reach * (greatest(_face.excessOf(0)) + greatest(_face.excessOf(1))) / 3;
+        _bend += reach * greatest(_face.excessOf(0)) / 3;
     }
 
     /// A point past a triangle's slope is left out, by being infinitely far outside every plane.
@@ -128,6 +128,34 @@ private:
         const vec3 position = _face.surfacePoint(at);
         const vec4 near(position - _origin, 1);
         return {position, at, {_planes[0] * near, _planes[1] * near}};
+    }
+
+    /// What easing into the heights of the seams near a square adds to how far its quarters can stray.
+    float strayAtSeams(vec2 low, vec2 high) {
+        const vec4 away = _face.corners == 4 ? vec4(low.y, 1 - high.x, 1 - high.y, low.x)
+                                             : vec4(low.y, 1 - high.x - high.y, low.x, 1);
+        const float share = (high.x - low.x) / 2;
+        float stray = 0;
+        for (int side = 0; side < _face.corners; ++side) {
+            if (away[side] >= _face.rule.band)
+                continue;
+            const int next = (side + 1) % _face.corners;
+            vec2 stretch(1, 0); // of the side, beside the square
+            for (const vec2 at : {low, high, vec2(low.x, high.y), vec2(high.x, low.y)}) {
+                const vec4 weights = max(_face.cornerWeights(at), 1e-6f);
+                const float along = weights[next] / (weights[side] + weights[next]);
+                stretch = {std::min(stretch.x, along), std::max(stretch.y, along)};
+            }
+            const auto errorAlong = [&](vec2 from, vec2 to) {
+                return _face.heightErrors(mix(from, to, stretch.x), mix(from, to, stretch.y)).coarse.y;
+            };
+            const Relief& relief = _face.reliefs[side];
+            stray += share * share * relief.excess.y / 3;
+            if ((relief.kind & edgeIsSeam) != 0)
+                stray += errorAlong(relief.uv, _face.reliefs[next].uv) +
+                         errorAlong(vec2(relief.sharedUvs), {relief.sharedUvs.z, relief.sharedUvs.w});
+        }
+        return stray;
     }
 
     /// How far each quarter of a square can stray from the hull of its corners, towards each plane.
@@ -143,12 +171,9 @@ private:
         const int longer = distance(uvs[0], uvs[2]) > distance(uvs[1], uvs[3]) ? 0 : 1;
         // The table is made from samples, so it gets a margin.
         float height = 2 * _face.heightErrors(uvs[longer], uvs[longer + 2]).coarse.y;
-        const float fromBorder =
-            std::min({low.x, low.y, 1 - high.x, 1 - high.y, _face.corners == 3 ? 1 - high.x - high.y : 1});
-        if (_face.hasSeams && fromBorder < _face.rule.band)
-            height += 2 * share * greatest(_face.excessOf(2)) +
-                      (std::abs(_face.heights.factor) + std::abs(_face.heights.offset)) *
-                          std::min(std::pow(share / _face.rule.band, 2.0f), 1.0f);
+        if (_face.hasSeams)
+            height += strayAtSeams(low, high);
+        height = std::min(height, std::abs(_face.heights.factor) + std::abs(_face.heights.offset));
         return {bent + height * _lean[0], bent + height * _lean[1]};
     }
 

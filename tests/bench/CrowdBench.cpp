@@ -33,9 +33,10 @@ Root rootOf(const GltfBuilder& gltf) {
 }
 
 /// Y-up, with back faces culled, as a glTF model is.
-Root classicRoot() {
+Root classicRoot(bool isLit) {
     Root root = new osg::MatrixTransform(osg::Matrixd::rotate(osg::PI_2, osg::X_AXIS));
     root->getOrCreateStateSet()->setMode(GL_CULL_FACE, osg::StateAttribute::ON);
+    root->getStateSet()->setMode(GL_LIGHTING, isLit);
     return root;
 }
 
@@ -112,14 +113,14 @@ glm::vec3 gridPlace(int i, int count, float spacing) {
 
 const Json matte = {{"pbrMetallicRoughness", {{"metallicFactor", 0}}}};
 
-} // namespace
-
-void benchCrowds() {
-    fmt::print("| Draw | Baseline ms | osgTessera ms | Ratio | Goal |\n|---|--:|--:|--:|---|\n");
+void compareCrowds(bool isLit) {
+    const Json material = isLit ? matte : unlit();
+    fmt::print("| Draw, {} | Baseline ms | osgTessera ms | Ratio | Goal |\n|---|--:|--:|--:|---|\n",
+               isLit ? "lit" : "both unlit");
     for (const int count : {2000, 20000}) {
         GltfBuilder gltf;
-        gltf.add("materials", matte);
-        const Root classic = classicRoot();
+        gltf.add("materials", material);
+        const Root classic = classicRoot(isLit);
         for (int i = 0; i < count; ++i) {
             const Shape shape =
                 box(glm::vec3(0), glm::vec3(0.3f + 0.0001f * static_cast<float>(i % 5000))).withoutOutline();
@@ -134,12 +135,12 @@ void benchCrowds() {
     for (const int count : {10000, 100000}) {
         const Shape shape = box(glm::vec3(0), glm::vec3(0.5f)).withoutOutline();
         const osg::ref_ptr<osg::Geometry> geometry = classicGeometry(shape);
-        const Root classic = classicRoot();
+        const Root classic = classicRoot(isLit);
         std::vector<glm::vec3> places;
         for (int i = 0; i < count; ++i)
             place(*classic, geometry, places.emplace_back(gridPlace(i, count, 1)));
         GltfBuilder gltf;
-        gltf.addModel({shape}, matte);
+        gltf.addModel({shape}, material);
         addInstances(gltf, 0, places);
         compareCrowd(fmt::format("{} instances", count), classic, rootOf(gltf), 2.4 * std::sqrt(count),
                      count == 10000 ? 2 : 0);
@@ -151,17 +152,25 @@ void benchCrowds() {
         body.positions[i] = body.normals[i] =
             glm::mat3(0.6, 0.48, 0.64, -0.8, 0.36, 0.48, 0, -0.8, 0.6) * body.positions[i];
     GltfBuilder gltf;
-    gltf.addModel({body}, matte);
+    gltf.addModel({body}, material);
     addSkin(gltf, 0, {body});
     const Root character = rootOf(gltf);
     character->setMatrix({});
-    const Root classic = classicRoot();
+    const Root classic = classicRoot(isLit);
     const Root ours = new osg::MatrixTransform(classic->getMatrix());
     for (int i = 0; i < 100; ++i) {
         place(*classic, classicCharacter(body), gridPlace(i, 100, 4));
         place(*ours, osg::clone(character.get(), osg::CopyOp::DEEP_COPY_NODES), gridPlace(i, 100, 4));
     }
     compareCrowd("100 skinned characters of 5,120 triangles", classic, ours, 100, 2);
+}
+
+} // namespace
+
+void benchCrowds() {
+    compareCrowds(true);
+    fmt::print("\n");
+    compareCrowds(false);
 }
 
 void benchQueries() {

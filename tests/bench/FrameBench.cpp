@@ -77,6 +77,8 @@ const Json plaster = {{"pbrMetallicRoughness", {{"metallicFactor", 0}, {"roughne
 std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::MatrixTransform>>& scenes,
                                const osg::Vec3d& eye) {
     offscreen::OffscreenViewer viewer(1280, 720);
+    // Or else a contender could win by leaving out what is small.
+    viewer.camera().setCullingMode(viewer.camera().getCullingMode() & ~osg::CullSettings::SMALL_FEATURE_CULLING);
     const osg::ref_ptr<osg::Switch> chooser = new osg::Switch;
     std::vector<std::function<double()>> contenders;
     for (unsigned i = 0; i < scenes.size(); ++i) {

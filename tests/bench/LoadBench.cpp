@@ -80,13 +80,13 @@ void timeOneLoad(const std::string& how, const std::string& file, int repeats) {
     std::optional<osgTessera::offscreen::OffscreenViewer> viewer;
     if (how == "frame")
         viewer.emplace(1280, 720);
-    std::vector<std::shared_ptr<void>> loaded(repeats);
+    std::shared_ptr<void> loaded;
     const double idle = megabytes("VmRSS:");
     const double time = millisecondsOf([&] {
-        for (std::shared_ptr<void>& each : loaded)
-            each = loadWith(how, file);
+        for (int i = 0; i < repeats; ++i)
+            loaded = loadWith(how, file);
         if (viewer) {
-            viewer->show(static_cast<osg::Node*>(loaded.back().get()));
+            viewer->show(static_cast<osg::Node*>(loaded.get()));
             viewer->frame();
         }
     });

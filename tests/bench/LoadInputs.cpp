@@ -32,10 +32,10 @@ GltfBuilder textured(unsigned size, bool asJpeg) {
     return gltf;
 }
 
-GltfBuilder tile() {
+GltfBuilder tile(const std::string& image) {
     GltfBuilder gltf;
     gltf.addModel({ground(32, 1).withoutQuads()},
-                  {{"pbrMetallicRoughness", {{"baseColorTexture", gltf.addTexture(jpegFile(256, 256, grain(1)))}}}});
+                  {{"pbrMetallicRoughness", {{"baseColorTexture", gltf.addTexture(image)}}}});
     return gltf;
 }
 
@@ -72,7 +72,11 @@ std::vector<Input> loadInputs(const std::filesystem::path& folder) {
     add("20,000 nodes, a mesh each", "nodes.glb", 2, [] { return manyNodes(20000).glb(); });
     add("2,000 nodes, a mesh each", "few-nodes.glb", 0, [] { return manyNodes(2000).glb(); });
     add("2 million triangles", "dense.glb", 2, [] { return denseMesh(1000, 1000).glb(); });
-    add("A tile with a 256x256 JPEG, 200 times", "tile.glb", 2, [] { return tile().glb(); });
+    add("A tile with a 256x256 JPEG, 200 times", "tile.glb", 2,
+        [] { return tile(jpegFile(256, 256, grain(1))).glb(); });
+    inputs.back().repeats = 200;
+    add("A tile with a 256x256 PNG, 200 times", "png-tile.glb", 2,
+        [] { return tile(pngFile(256, 256, grain(1), false)).glb(); });
     inputs.back().repeats = 200;
     add("20 MB of base64", "base64.gltf", 5, [] { return denseMesh(520, 520).gltf(); });
 

@@ -140,3 +140,23 @@ TEST_P(Live, AWriteShowsAndIsMetAndRefinesOnlyWhatItTouches) {
     EXPECT_LT(after.meanDifference(fresh.perspective(other.root.get(), {0, 14, 14})), 0.3);
     EXPECT_THROW(heights.write(250, 0, 16, std::vector(16, 0.0f)), std::out_of_range);
 }
+
+TEST(Query, NoRaySlipsThroughASeam) {
+    Shape cube = box().withoutOutline();
+    for (std::size_t corner = 0; corner < cube.positions.size(); ++corner)
+        cube.uvs.emplace_back(0.7f * (corner % 4 == 1 || corner % 4 == 2), 0.9f * (corner % 4 > 1));
+    Shape ball = sphere(5, 3);
+    std::mt19937 random(5);
+    std::normal_distribution<double> any;
+    for (const Shape& shape : {cube, cube.withoutQuads(), ball}) {
+        GltfBuilder gltf;
+        gltf.addModel({shape}, gltf.displaced(Json::object(), heightPng(64, [](glm::vec2 at) { return hills(at, 3); }),
+                                              0.4f, -0.2f));
+        const ReadResult model = read(gltf);
+        for (int i = 0; i < 1500; ++i) {
+            const glm::dvec3 from = 0.1 * glm::dvec3{any(random), any(random), any(random)};
+            ASSERT_TRUE(firstHit(*model.root, from, 9.0 * normalize(glm::dvec3{any(random), any(random), any(random)})))
+                << i;
+        }
+    }
+}
