@@ -4,7 +4,6 @@ set_target_properties(tesseraEditor PROPERTIES AUTOMOC ON)
 target_include_directories(tesseraEditor PUBLIC ..)
 target_compile_definitions(tesseraEditor PUBLIC QT_NO_KEYWORDS TESSERA_VERSION="${PROJECT_VERSION}")
 target_link_libraries(tesseraEditor PUBLIC tesseraOffscreen PkgConfig::osgAnimation Qt6::Concurrent Qt6::OpenGLWidgets)
-target_precompile_headers(tesseraEditor PRIVATE <QtWidgets> <osgTessera/LiveScene.h>)
 # It only arranges widgets; the work is the library's.
 target_compile_options(tesseraEditor PRIVATE -O1)
 

@@ -16,10 +16,6 @@ readonly -a product_packages=(
 # shellcheck disable=SC2034 # used by the scripts that source this
 readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev locales python3-pil x11-apps xvfb)
 
-# A few large translation units, since most of the time goes to headers, for the compiler and for clang-tidy alike.
-# shellcheck disable=SC2034
-readonly -a unity=(-DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=46 -DCMAKE_DISABLE_PRECOMPILE_HEADERS=ON)
-
 # install_packages NAME...
 install_packages() {
     local -a missing=() as_root=()

@@ -31,7 +31,6 @@ add_executable(tessera-tests ${testSources})
 pkg_check_modules(hostParts REQUIRED IMPORTED_TARGET openscenegraph-osgShadow openscenegraph-osgSim)
 target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main PkgConfig::hostParts)
 set_target_properties(tessera-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
-target_precompile_headers(tessera-tests PRIVATE support/Harness.h support/Picture.h)
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
 target_compile_options(tessera-tests PRIVATE -O0)
 

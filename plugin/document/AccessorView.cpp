@@ -61,6 +61,7 @@ AccessorView::AccessorView(const Document& document, int index) : _index(index) 
 
     if (accessor.bufferView >= 0 && _count > 0) {
         const BufferView view = document.bufferView(accessor.bufferView);
+        _isMapped = view.isMapped;
         _stride = view.stride != 0 ? view.stride : _elementSize;
         if (_stride < _elementSize)
             throw Error("accessors[{}]: its elements of {} bytes overlap at the byteStride {} of bufferViews[{}]",
@@ -91,8 +92,14 @@ void AccessorView::readSparse(const Document& document, const tinygltf::Accessor
 
 template <typename Convert>
 void AccessorView::forEachRun(Convert convert) const {
-    if (_data)
-        convert(_data, _stride, std::size_t{0}, _count);
+    // In pieces, so that a large file and its copy are never both in memory.
+    const std::size_t piece = (std::size_t{2} << 20) / _stride;
+    for (std::size_t first = 0; _data && first < _count; first += piece) {
+        const std::size_t count = std::min(piece, _count - first);
+        convert(_data + first * _stride, _stride, first, count);
+        if (_isMapped && _count > piece / 2)
+            releaseMapped({_data + first * _stride, (count - 1) * _stride});
+    }
     for (std::size_t i = 0; i < _sparse.targets.size(); ++i)
         convert(_sparse.values + i * _elementSize, _elementSize, std::size_t{_sparse.targets[i]}, std::size_t{1});
 }

@@ -30,7 +30,7 @@ private:
 
     void readSparse(const Document& document, const tinygltf::Accessor& accessor);
 
-    /// Calls `convert(source, stride, first, count)` for the dense run, then for each sparse element.
+    /// Calls `convert(source, stride, first, count)` for the dense elements, then for each sparse element.
     template <typename Convert>
     void forEachRun(Convert convert) const;
 
@@ -39,6 +39,7 @@ private:
     int _components = 0;
     int _componentType = 0;
     bool _normalized = false;
+    bool _isMapped = false;
     std::size_t _elementSize = 0;
     std::size_t _stride = 0;
     const std::uint8_t* _data = nullptr; ///< null when the accessor has no view, and so is all zeros

@@ -46,7 +46,15 @@ Bytes mapFile(const std::filesystem::path& path) {
     if (address == MAP_FAILED)
         throw failure();
     return {std::shared_ptr<void>(address, [size](void* mapped) { ::munmap(mapped, size); }),
-            {static_cast<const std::uint8_t*>(address), size}};
+            {static_cast<const std::uint8_t*>(address), size},
+            {},
+            true};
+}
+
+void releaseMapped(std::span<const std::uint8_t> bytes) {
+    const std::size_t intoPage =
+        reinterpret_cast<std::uintptr_t>(bytes.data()) % static_cast<std::size_t>(::getpagesize());
+    ::madvise(const_cast<std::uint8_t*>(bytes.data()) - intoPage, bytes.size() + intoPage, MADV_DONTNEED);
 }
 
 Bytes readStream(std::istream& stream) {

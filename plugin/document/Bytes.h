@@ -17,9 +17,10 @@ struct Bytes {
     std::span<const std::uint8_t> data;
     /// The file that they came from, if it lies outside the model's folder. Such bytes are not to be copied unasked.
     std::string outsideFile = {};
+    bool isMapped = false;
 
     Bytes slice(std::size_t offset, std::size_t length) const {
-        return {owner, data.subspan(offset, length), outsideFile};
+        return {owner, data.subspan(offset, length), outsideFile, isMapped};
     }
     std::string_view text() const { return {reinterpret_cast<const char*>(data.data()), data.size()}; }
 };
@@ -38,8 +39,12 @@ inline Bytes ownText(std::string text) {
 }
 Bytes copyOf(const Bytes& bytes);
 
-/// Maps a regular file. Whatever outlives the load must be copied out, since the file can change on disk.
+/// Maps a regular file, or reads a small one. Whatever outlives the load must be copied out, since the file can change
+/// on disk.
 Bytes mapFile(const std::filesystem::path& path);
+
+/// Takes part of a mapped file out of this process's memory. It comes back if it is read again.
+void releaseMapped(std::span<const std::uint8_t> bytes);
 
 Bytes readStream(std::istream& stream);
 

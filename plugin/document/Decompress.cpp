@@ -53,12 +53,12 @@ Bytes decodeMeshopt(const Json& extension, const Bytes& buffer) {
 
 std::size_t DracoMesh::statedBytes(std::span<const std::uint8_t> stream) {
     // Draco sets memory aside for the counts that follow the header, before it reads any more.
-    constexpr std::size_t headerSize = 11;
+    constexpr std::size_t countsStart = 11;
     constexpr std::size_t bytesPerElement = 32;
-    if (stream.size() < headerSize || stream[5] != 2 || stream[6] != 2 || stream[7] != draco::TRIANGULAR_MESH)
+    if (stream.size() < countsStart || stream[5] != 2 || stream[6] != 2 || stream[7] != draco::TRIANGULAR_MESH)
         throw Error("broken Draco data: it is not a mesh in version 2.2 of the format, as glTF demands");
     draco::DecoderBuffer buffer;
-    buffer.Init(reinterpret_cast<const char*>(stream.data() + headerSize), stream.size() - headerSize);
+    buffer.Init(reinterpret_cast<const char*>(stream.data() + countsStart), stream.size() - countsStart);
     draco::GeometryMetadata metadata;
     std::uint8_t traversal = 0;
     std::array<std::uint32_t, 2> counts{};

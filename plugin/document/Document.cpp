@@ -153,7 +153,7 @@ BufferView Document::bufferView(int index) const {
     if (view.byteOffset + view.byteLength > buffer.size())
         throw Error("bufferViews[{}]: ends at byte {}, past the {} bytes of buffers[{}]", index,
                     view.byteOffset + view.byteLength, buffer.size(), view.buffer);
-    return {buffer.subspan(view.byteOffset, view.byteLength), view.byteStride};
+    return {buffer.subspan(view.byteOffset, view.byteLength), view.byteStride, this->buffer(view.buffer).isMapped};
 }
 
 Bytes Document::image(int index) const {

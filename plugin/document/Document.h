@@ -20,6 +20,7 @@ namespace osgTessera::document {
 struct BufferView {
     std::span<const std::uint8_t> bytes;
     std::size_t stride = 0; ///< 0 when tightly packed
+    bool isMapped = false;
 };
 
 /// Buffers, views and images that are in memory already, whatever the JSON says of their place.

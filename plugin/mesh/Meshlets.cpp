@@ -1,5 +1,7 @@
 #include "mesh/Meshlets.h"
 
+#include <glm/common.hpp>
+
 #include <meshoptimizer.h>
 
 #include <algorithm>
@@ -20,7 +22,7 @@ Meshlets buildMeshlets(const FaceList& faces, Positions positions, Indices welde
         const std::uint32_t vertex = welded[faces.firstVertex + faces.indices[i / 3 / halves * faces.corners + corner]];
         const auto [entry, isNew] = numbers.try_emplace(vertex, used.size());
         if (isNew)
-            used.push_back(positions[vertex]);
+            used.push_back(glm::clamp(positions[vertex], -1e9f, 1e9f)); // it loses triangles whose distance overflows
         triangles[i] = entry->second;
     }
 

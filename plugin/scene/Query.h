@@ -21,6 +21,6 @@ std::vector<RayHit> intersect(const PrimitiveDrawable& drawable, const surface::
 std::vector<std::uint32_t> cornersOf(const Primitive& primitive, std::uint32_t face);
 
 /// Answers an IntersectionVisitor for lines and polytopes. False for any other visitor.
-bool answerQuery(PrimitiveDrawable& drawable, osg::NodeVisitor& visitor);
+bool answerQuery(PrimitiveDrawable& drawable, osg::NodeVisitor& any);
 
 } // namespace osgTessera::scene

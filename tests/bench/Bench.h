@@ -62,6 +62,7 @@ void benchObjects();
 void benchTerrain();
 void benchCoarseModel();
 void benchLevels();
+void benchSwitching();
 void benchAuthoring();
 void benchExport();
 

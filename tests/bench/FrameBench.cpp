@@ -115,6 +115,18 @@ void benchOutlines() {
     row("City, unlit", city(), unlit());
 }
 
+void benchSwitching() {
+    fmt::print("| Triangles | Switching to adaptive ms | Its first frame ms |\n|--:|--:|--:|\n");
+    offscreen::OffscreenViewer viewer(1280, 720);
+    for (const unsigned around : {20, 200, 2000, 8000}) {
+        const osg::ref_ptr<osg::Node> ring = load(torus(around, 250).withoutQuads(), plaster, "");
+        viewer.show(ring.get());
+        viewer.frame();
+        const double switching = millisecondsOf([&] { setSetting(*ring, "tessellation", "adaptive"); });
+        fmt::print("| {} | {:.0f} | {:.0f} |\n", 500 * around, switching, millisecondsOf([&] { viewer.frame(); }));
+    }
+}
+
 void benchLevels() {
     fmt::print("| Uniform level | Triangles | Frame ms | Times off | Goal |\n|---|--:|--:|--:|---|\n");
     const Shape ring = torus(448, 224).withoutQuads();

@@ -17,6 +17,7 @@ int main(int argc, char** argv) try {
         {"terrain", bench::benchTerrain},
         {"coarse", bench::benchCoarseModel},
         {"levels", bench::benchLevels},
+        {"switching", bench::benchSwitching},
         {"authoring", bench::benchAuthoring},
         {"export", bench::benchExport}};
     bool hasRun = false;

@@ -126,3 +126,10 @@ TEST(BadFile, DamageGivesAModelOrAnError) {
     EXPECT_GT(loaded, 100);
     EXPECT_LT(loaded, 1400);
 }
+
+TEST(BadFile, CoordinatesNearTheGreatestFloatTessellate) {
+    for (const float scale : {0.0f, 1e20f, 3e38f}) {
+        const ReadResult model = read(modelOf({sphere(6, 4).placed({}, scale)}), "tessellation=adaptive");
+        EXPECT_EQ(trianglesOf(*model.root).size(), 48U);
+    }
+}

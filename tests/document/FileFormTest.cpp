@@ -188,3 +188,10 @@ TEST(FileForm, AHostsDecimalCommaChangesNothing) {
     EXPECT_TRUE(germanText == text);
     EXPECT_EQ(germanPicture.differing(picture), 0);
 }
+
+TEST(FileForm, ALargeFileReadsAsItsStreamDoes) {
+    const TemporaryFolder folder;
+    const GltfBuilder gltf = modelOf({torus(500, 400).withoutQuads()});
+    writeFile(folder / "a.glb", gltf.glb());
+    EXPECT_TRUE(trianglesOf(*osgTessera::readFile(folder / "a.glb").root) == trianglesOf(*read(gltf).root));
+}

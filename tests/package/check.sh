@@ -47,5 +47,5 @@ git -C source -c user.name=CI -c user.email= commit --quiet -m Source
 if [[ -n ${TESSERA_CORPUS:-} ]]; then
     mapfile -d '' -O 1 models < <(find "$TESSERA_CORPUS" \( -name '*.gltf' -o -name '*.glb' \) -print0)
 fi
-build_host fetched -DTESSERA_GIT_URL="file://$work/source" "${unity[@]}" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+build_host fetched -DTESSERA_GIT_URL="file://$work/source" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
     -DCMAKE_CXX_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all'

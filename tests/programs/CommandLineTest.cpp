@@ -3,6 +3,8 @@
 
 #include <osgDB/ReadFile>
 
+#include <regex>
+
 using namespace fixtures;
 
 TEST(CommandLine, InfoCountsWhatIsDrawn) {
@@ -122,4 +124,23 @@ TEST(CommandLine, ConvertShowsProgressOnlyOnATerminal) {
                                  "-qec", R"(tessera convert "$IN" "$OUT" --outlines 30)", "/dev/null"});
     EXPECT_EQ(outcome.status, 0);
     EXPECT_THAT(outcome.output, testing::ContainsRegex("Finding outlines [1-9][0-9]%"));
+}
+
+TEST(CommandLine, AShaderThatFailsIsLoggedOnceAndTheModelDrawsMoreSimply) {
+    if (Studio studio;
+        studio.home(new osg::Group).covered() == 0 &&
+        !std::string_view(reinterpret_cast<const char*>(glGetString(GL_RENDERER))).starts_with("llvmpipe"))
+        GTEST_SKIP() << "it needs Mesa, which can be told to refuse shaders";
+    const TemporaryFolder folder;
+    writeFile(folder / "a.glb", modelOf({sphere(8, 4)}).glb());
+    for (const auto& [version, failures] : {std::pair("330", 1), {"120", 2}}) {
+        const Outcome outcome =
+            run({std::string("MESA_GLSL_VERSION_OVERRIDE=") + version, "MESA_GL_VERSION_OVERRIDE=4.5COMPAT", "tessera",
+                 "render", folder / "a.glb", "-o", folder / "a.png", "--size", "100x100", "--frames", "4",
+                 "--background", "#ff00ff"});
+        const std::regex log("infolog");
+        const std::string all = outcome.output + outcome.errors;
+        EXPECT_EQ(std::distance(std::sregex_iterator(all.begin(), all.end(), log), {}), failures) << all;
+        EXPECT_GT(Picture(osgDB::readRefImageFile(folder / "a_0003.png")).covered(), 1500);
+    }
 }
