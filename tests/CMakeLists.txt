@@ -39,6 +39,13 @@ add_test(NAME Install COMMAND ${CMAKE_COMMAND} --install ${PROJECT_BINARY_DIR} -
 set_tests_properties(Install PROPERTIES FIXTURES_SETUP installed)
 gtest_discover_tests(tessera-tests NO_PRETTY_VALUES DISCOVERY_MODE PRE_TEST PROPERTIES FIXTURES_REQUIRED installed TIMEOUT 600)
 
+set(onDisplay ${CMAKE_CURRENT_SOURCE_DIR}/programs/on-display.sh --size 320x200)
+add_test(NAME Examples.Snow COMMAND ${onDisplay} $<TARGET_FILE:example-snow> --frames 30)
+add_test(NAME Examples.City COMMAND ${onDisplay} $<TARGET_FILE:example-city> city --tiles 6 --frames 150)
+set_tests_properties(Examples.Snow PROPERTIES PASS_REGULAR_EXPRESSION "refined [1-9][0-9]* of .* within (0[.]0|0 |[0-9.]+e-)")
+set_tests_properties(Examples.City PROPERTIES PASS_REGULAR_EXPRESSION "frame 150: [0-9]+ MB, [1-9][0-9]+ GL buffers"
+                     ENVIRONMENT OSG_LIBRARY_PATH=${prefix}/${CMAKE_INSTALL_LIBDIR} FIXTURES_REQUIRED installed)
+
 # The baselines are the system's Assimp, and its prebuilt tinygltf with its own JSON parser and image decoder.
 find_package(assimp REQUIRED)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)

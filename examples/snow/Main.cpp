@@ -130,7 +130,7 @@ int main(int argc, char** argv) try {
     scene->addChild(vehicle);
     viewer.setSceneData(scene);
     viewer.setLightingMode(osg::View::SKY_LIGHT);
-    viewer.getLight()->setPosition({0.6f, -0.3f, 0.45f, 0});
+    viewer.getLight()->setPosition({-0.8f, 0.1f, 0.3f, 0});
     viewer.setCameraManipulator(new osgGA::TrackballManipulator);
     viewer.getCameraManipulator()->setHomePosition({4, -14, 13}, {5, 3, 0}, osg::Z_AXIS);
     viewer.home();

@@ -126,8 +126,16 @@ std::optional<scene::Primitive> MeshImporter::importPrimitive(const tinygltf::Pr
         warn(fmt::format("{} vertices are too few for mode {}, so it is skipped", count, source.mode));
         return {};
     }
-    if ((source.mode == TINYGLTF_MODE_TRIANGLES || source.mode == TINYGLTF_MODE_LINE) && count % corners != 0)
+    if ((source.mode == TINYGLTF_MODE_TRIANGLES || source.mode == TINYGLTF_MODE_LINE) && count % corners != 0) {
         warn(fmt::format("{} vertices are not a multiple of {}; the rest are not drawn", count, corners));
+        // OSG's functors would read past the end for the missing corners.
+        const osg::ref_ptr<osg::DrawElementsUInt> whole = new osg::DrawElementsUInt(primitive.elements().getMode());
+        for (unsigned i = 0; i < count - count % corners; ++i)
+            whole->push_back(primitive.elements().index(i));
+        _arrays.charge(source.attributes.at("POSITION"), count, sizeof(GLuint));
+        pool.place(*whole);
+        primitive.geometry.elements = whole;
+    }
 
     primitive.hasTranslucentColors = vertices.hasTranslucentColors();
     primitive.material = material(source.material);

@@ -20,16 +20,16 @@ namespace {
 using namespace fixtures;
 using namespace osgTessera;
 
-const std::filesystem::path folder = TESSERA_BENCH_FILES;
+const std::filesystem::path scratch = TESSERA_BENCH_FILES;
 
 /// From opening the file to saving the result.
 void timeEdit(const std::string& label, const GltfBuilder& gltf, const std::function<void(Model&)>& edit) {
-    writeFile(folder / "edit-in.glb", gltf.glb());
+    writeFile(scratch / "edit-in.glb", gltf.glb());
     const auto contender = [&] {
         return millisecondsOf([&] {
-            Model model = Model::open(folder / "edit-in.glb");
+            Model model = Model::open(scratch / "edit-in.glb");
             edit(model);
-            model.save(folder / "edit-out.glb");
+            model.save(scratch / "edit-out.glb");
         });
     };
     fmt::print("| {} | {:.0f} |\n", label, race(3, {contender}).front());
@@ -59,7 +59,8 @@ void benchAuthoring() {
         timeEdit(fmt::format("No edit, {} million triangles", rows / 1000.0), gltf, [](Model&) {});
         timeEdit(fmt::format("`--outlines`, {} million triangles", rows / 1000.0), gltf,
                  [](Model& model) { addOutlines(model, {0}, 0.5); });
-        timeEdit(fmt::format("`--quads`, {} million triangles", rows / 1000.0), gltf, [](Model& model) { makeQuads(model, {0}); });
+        timeEdit(fmt::format("`--quads`, {} million triangles", rows / 1000.0), gltf,
+                 [](Model& model) { makeQuads(model, {0}); });
     }
 
     GltfBuilder many;
@@ -93,10 +94,10 @@ void benchAuthoring() {
 }
 
 void benchExport() {
-    const std::string out = folder / "export.glb";
-    std::filesystem::create_directories(folder);
-    osgDB::writeNodeFile(*geometryOf(torus(2000, 500)), folder / "export.osgb");
-    const osg::ref_ptr<osg::Node> node = osgDB::readRefNodeFile(folder / "export.osgb");
+    const std::string out = scratch / "export.glb";
+    std::filesystem::create_directories(scratch);
+    osgDB::writeNodeFile(*geometryOf(torus(2000, 500)), scratch / "export.osgb");
+    const osg::ref_ptr<osg::Node> node = osgDB::readRefNodeFile(scratch / "export.osgb");
     const auto ours = [&] {
         return millisecondsOf([&] {
             if (!osgDB::writeNodeFile(*node, out))
@@ -108,7 +109,7 @@ void benchExport() {
     const aiScene* scene = importer.ReadFile(out, 0);
     const auto assimp = [&] {
         return millisecondsOf([&] {
-            if (!scene || Assimp::Exporter().Export(scene, "glb2", folder / "assimp.glb") != aiReturn_SUCCESS)
+            if (!scene || Assimp::Exporter().Export(scene, "glb2", scratch / "assimp.glb") != aiReturn_SUCCESS)
                 throw std::runtime_error("Assimp did not export");
         });
     };

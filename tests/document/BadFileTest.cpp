@@ -133,3 +133,11 @@ TEST(BadFile, CoordinatesNearTheGreatestFloatTessellate) {
         EXPECT_EQ(trianglesOf(*model.root).size(), 48U);
     }
 }
+
+TEST(BadFile, HalfATriangleReachesNoFunctor) {
+    Shape shape = plane().withoutQuads();
+    shape.triangles.push_back(1);
+    const ReadResult model = read(modelOf({shape}), "tessellation=uniform");
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("7 vertices are not a multiple of 3")));
+    EXPECT_EQ(geometriesOf(*model.root)[0]->getPrimitiveSet(0)->getNumIndices(), 6U);
+}

@@ -69,7 +69,7 @@ TEST(Database, AModelOnALoopbackServerBringsItsSideFiles) {
     writeFile(folder / "site/models/a.gltf", gltf.gltf("a.bin"));
     writeFile(folder / "site/models/a.bin", gltf.binary);
     writeFile(folder / "site/models/maps/a b.png", solidPng({0, 1, 0, 1}));
-    const Outcome outcome = run({"no_proxy=127.0.0.1", "python3", TESSERA_SOURCE "/tests/hosts/serve.py",
+    const Outcome outcome = run({"no_proxy=127.0.0.1", "python3", std::string(TESSERA_SOURCE) + "/tests/hosts/serve.py",
                                  folder / "site", "osgconv", "{}/models/a.gltf", folder / "a.osgb"});
     EXPECT_THAT(outcome.errors, IsEmpty());
     expectGreen(osgDB::readRefNodeFile(folder / "a.osgb"));

@@ -35,7 +35,7 @@ Picture osgviewerPicture(const std::string& file, glm::ivec2 size, const osgTess
     const std::string place = fmt::format("{} {} {} {} {} {} {}\n", pose.eye.x(), pose.eye.y(), pose.eye.z(), turn.x(),
                                           turn.y(), turn.z(), turn.w());
     writeFile(folder / "still.path", "0 " + place + "1000 " + place);
-    std::vector<std::string> words{TESSERA_SOURCE "/tests/programs/on-display.sh",
+    std::vector<std::string> words{std::string(TESSERA_SOURCE) + "/tests/programs/on-display.sh",
                                    "--size",
                                    fmt::format("{}x{}", size.x, size.y),
                                    TESSERA_SOURCE "/tests/programs/screenshot.sh",
