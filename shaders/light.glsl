@@ -4,8 +4,10 @@
 const float defaultLight = 0.8;
 
 #if LIGHTS != 0
-#define FOR_EACH_LIGHT(i) for (int i = 0; i < 8; ++i) if ((LIGHTS >> i & 1) != 0)
 const int firstLight = int(log2(float(LIGHTS & -LIGHTS)) + 0.5);
+const int lastLight = int(log2(float(LIGHTS) + 0.5));
+// A software driver pays for every round, whether its light is on or not.
+#define FOR_EACH_LIGHT(i) for (int i = firstLight; i <= lastLight; ++i) if ((LIGHTS >> i & 1) != 0)
 
 vec3 lightColor(int light) {
     return gl_LightSource[light].diffuse.rgb;
