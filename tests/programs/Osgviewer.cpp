@@ -38,7 +38,7 @@ Picture osgviewerPicture(const std::string& file, glm::ivec2 size, const osgTess
     std::vector<std::string> words{std::string(TESSERA_SOURCE) + "/tests/programs/on-display.sh",
                                    "--size",
                                    fmt::format("{}x{}", size.x, size.y),
-                                   TESSERA_SOURCE "/tests/programs/screenshot.sh",
+                                   std::string(TESSERA_SOURCE) + "/tests/programs/screenshot.sh",
                                    folder / "screen.xwd",
                                    "osgviewer",
                                    "--clear-color",
