@@ -15,7 +15,7 @@ set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
-add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-semantic-interposition)
+add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -fno-math-errno -fno-semantic-interposition)
 # A few large translation units, since most of the time goes to headers, for the compiler and for clang-tidy alike.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
     set(CMAKE_UNITY_BUILD ON)

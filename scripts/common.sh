@@ -14,7 +14,7 @@ readonly -a product_packages=(
     libegl-mesa0 libgl1-mesa-dri openscenegraph
 )
 # shellcheck disable=SC2034 # used by the scripts that source this
-readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev locales python3-pil x11-apps xvfb)
+readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev locales python3-pil time x11-apps xvfb)
 
 # install_packages NAME...
 install_packages() {

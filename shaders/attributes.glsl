@@ -22,6 +22,9 @@ vec4 frontSilhouettes, backSilhouettes;
 #ifdef VOLUME
 vec4 scale; // x: the length of a unit of the mesh
 #endif
+#if SHADES_VERTICES
+vec4 front, back; // colours
+#endif
 UV_MEMBERS
 #ifdef MESH_SHADER
 vec4 spare; // Mesa 26 loses the last output of a mesh shader.

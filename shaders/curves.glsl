@@ -18,14 +18,17 @@ struct Box {
 PURE vec3 controlPoint(vec3 from, vec3 to, vec3 normalA, vec3 normalB, float curvature) {
     PRECISE vec3 chord = to - from;
     // A smooth edge leaves in the tangent plane.
-    PRECISE vec3 smoothTangent = chord - 0.5f * (dot(chord, normalA) * normalA + dot(chord, normalB) * normalB);
+    PRECISE vec3 tangent = chord - 0.5f * (dot(chord, normalA) * normalA + dot(chord, normalB) * normalB);
     // A crease leaves along the line where the two tangent planes meet: a cube's edge stays straight, and a cylinder's
     // rim goes round within its cap. That line means nothing if the planes are nearly one, or if it runs across the edge.
-    PRECISE vec3 meeting = cross(normalA, normalB);
-    PRECISE vec3 direction = unitOrZero(meeting);
-    PRECISE float crease = smoothstep(0.01f, 0.05f, length(meeting)) *
-                           smoothstep(0.25f, 0.45f, abs(dot(direction, unitOrZero(chord))));
-    PRECISE vec3 tangent = mix(smoothTangent, dot(chord, direction) * direction, crease);
+    if (normalA != normalB) {
+        PRECISE vec3 meeting = cross(normalA, normalB);
+        PRECISE vec3 direction = unitOrZero(meeting);
+        PRECISE float crease = smoothstep(0.01f, 0.05f, length(meeting)) *
+                               smoothstep(0.25f, 0.45f, abs(dot(direction, unitOrZero(chord))));
+        tangent = mix(tangent, dot(chord, direction) * direction, crease);
+    }
+
     // A face with no normals is flat, and so holds its edges straight.
     float weight = dot(normalA, normalA) * dot(normalB, normalB) > 0.5f ? curvature : 0.0f;
     PRECISE vec3 point = from + mix(chord, tangent, weight) / 3.0f;

@@ -144,14 +144,23 @@ PURE bool facesAway(vec3 a, vec3 b, vec3 c, vec3 d, bool isQuad, float stray) {
 
 // For the face in hand, once it has been measured.
 PURE Dicing measureTile(Tile tile) {
-    vec3 a = toMetric(surfacePoint(toFraction(tile.a)));
-    vec3 b = toMetric(surfacePoint(toFraction(tile.b)));
-    vec3 c = toMetric(surfacePoint(toFraction(tile.c)));
-    vec3 d = corners == 4 ? toMetric(surfacePoint(toFraction(tile.d))) : c;
-    vec4 first = measureLine(tile.a, tile.b, a, b, tile.isQuad);
-    vec4 second = measureLine(tile.b, tile.c, b, c, tile.isQuad);
-    vec4 third = measureLine(tile.c, tile.isQuad ? tile.d : tile.a, c, tile.isQuad ? d : a, tile.isQuad);
-    vec4 fourth = corners == 4 && tile.isQuad ? measureLine(tile.d, tile.a, d, a, true) : vec4(1.0f, 1.0f, 0.0f, 1.0f);
+    vec3 points[4];
+    for (int i = 0; i < corners; ++i) {
+        vec3 point = toMetric(surfacePoint(toFraction(i == 0 ? tile.a : i == 1 ? tile.b : i == 2 ? tile.c : tile.d)));
+        STORE(points, i, point)
+    }
+    vec3 a = points[0], b = points[1], c = points[2], d = points[3];
+
+    vec4 lines[4];
+    for (int i = 0; i < corners; ++i) {
+        bool isLast = i == 3 || (i == 2 && !tile.isQuad);
+        vec4 line = measureLine(i == 0 ? tile.a : i == 1 ? tile.b : i == 2 ? tile.c : tile.d,
+                                isLast ? tile.a : i == 0 ? tile.b : i == 1 ? tile.c : tile.d,
+                                i == 0 ? a : i == 1 ? b : i == 2 ? c : d, isLast ? a : i == 0 ? b : i == 1 ? c : d, tile.isQuad);
+        STORE(lines, i, line)
+    }
+    vec4 first = lines[0], second = lines[1], third = lines[2];
+    vec4 fourth = tile.isQuad ? lines[3] : vec4(1.0f, 1.0f, 0.0f, 1.0f);
 
     Dicing dicing;
     dicing.edges = ivec4(first.x, second.x, third.x, fourth.x);

@@ -1,4 +1,5 @@
-// The host's lights, and osgShadow's shadows. LIGHTS has a bit for each light that is on.
+// The host's lights, and osgShadow's shadows. LIGHTS has a bit for each light that is on, and
+// NEAR_LIGHTS says whether any of them may have a place.
 
 // The diffuse colour of OSG's default light.
 const float defaultLight = 0.8;
@@ -24,7 +25,7 @@ vec3 ambientColor(int light) {
 // The direction to the light, and the share of it that arrives.
 vec4 lightAt(int light, vec3 position) {
     vec4 source = gl_LightSource[light].position;
-    if (source.w == 0.0)
+    if (NEAR_LIGHTS == 0 || source.w == 0.0)
         return vec4(unitOrZero(source.xyz), 1.0);
     vec3 toLight = source.xyz / source.w - position;
     float distance = length(toLight);

@@ -74,6 +74,7 @@ void readCoat(inout Surface surface, vec3 normal, float side) {
     surface.coatNormal = normal * side;
 }
 
+#ifdef ANISOTROPY
 void readAnisotropy(inout Surface surface, vec3 normal) {
     vec3 grain = tessera_anisotropy;
     vec2 uv = vec2(0.0);
@@ -88,6 +89,7 @@ void readAnisotropy(inout Surface surface, vec3 normal) {
     surface.grain = unitOrZero(along - dot(along, surface.normal) * surface.normal);
     surface.anisotropy = min(grain.z, 1.0);
 }
+#endif
 
 void readFilm(inout Surface surface) {
 #ifdef FILM

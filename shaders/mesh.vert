@@ -83,9 +83,22 @@ void place() {
 
 #include "project.glsl"
 
+#if SHADES_VERTICES
+#define inputs outputs
+#include "color.glsl"
+#endif
+
 void main() {
     place();
     emitVertex();
+#if SHADES_VERTICES
+    vec3 view = towardsEye();
+    vec3 normal = normalize(outputs.normal.xyz + 1e-6 * view);
+    outputs.front = vec4(screenColor(baseColor().rgb, view, normal, normal, 1.0), 1.0);
+#ifdef DOUBLE_SIDED
+    outputs.back = vec4(screenColor(baseColor().rgb, view, -normal, normal, -1.0), 1.0);
+#endif
+#endif
 #ifdef SILHOUETTES
     // Triangles share no vertices here. Each corner has the normal of the face beyond the opposite edge, and how far it
     // lies from that face's plane. Its coordinate stays at zero, which draws nothing, unless just one of the two faces

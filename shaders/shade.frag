@@ -8,10 +8,7 @@ in Attributes {
 
 layout(location = 0) out vec4 fragmentColor;
 
-uniform vec4 tessera_baseColor;
 uniform float tessera_alphaCutoff;
-uniform vec3 tessera_emissive;
-uniform vec4 tessera_surface; // metallic, roughness, normal scale, occlusion strength
 MAP_UNIFORMS
 #ifdef MESH_SHADER
 uniform bool tessera_showSpare; // never set: it keeps the linker from removing that input
@@ -25,37 +22,15 @@ uniform bool tessera_showSpare; // never set: it keeps the linker from removing 
 #include "normal.glsl"
 #include "views.glsl"
 
-#if defined(CLASSIC)
+#include "color.glsl"
+#ifdef CLASSIC
 #include "classic.glsl"
-#elif defined(LIT)
-#include "material.glsl"
 #endif
-
-// Leaves colours up to the knee as they are, and eases brighter ones towards white, keeping their hue.
-vec3 compressHighlights(vec3 color, float knee) {
-    float peak = max(max(color.r, color.g), max(color.b, knee));
-    float eased = 1.0 - (1.0 - knee) * (1.0 - knee) / max(peak + 1.0 - 2.0 * knee, 1e-6);
-    return mix(vec3(eased), color * (eased / peak), 1.0 / (1.0 + 0.15 * (peak - eased)));
-}
-
-// OSG's windows are not sRGB framebuffers.
-vec3 encodeSrgb(vec3 linear) {
-    linear = clamp(linear, 0.0, 1.0);
-    return mix(12.92 * linear, 1.055 * pow(linear, vec3(1.0 / 2.4)) - 0.055, greaterThan(linear, vec3(0.0031308)));
-}
 
 void main() {
     READ_MAPS
-    vec4 color = tessera_baseColor;
-#ifdef BASE_COLOR_MAP
-    color *= BASE_COLOR_MAP;
-#endif
-#ifdef COLORS
-    color *= inputs.color;
-#endif
-
-    bool isOrthographic = gl_ProjectionMatrix[2][3] == 0.0;
-    vec3 view = isOrthographic ? vec3(0.0, 0.0, 1.0) : normalize(-inputs.position.xyz);
+    vec4 color = baseColor();
+    vec3 view = towardsEye();
     vec3 seen = seenNormal(view);
     float side = facing(seen);
     vec3 normal = smoothNormal(side * seen, view);
@@ -68,24 +43,11 @@ void main() {
 #endif
     normal *= side;
 
-    float bare = 1.0;
-#if defined(LIT) && !defined(CLASSIC)
-    vec3 behind;
-    color.rgb = compressHighlights(shadeMaterial(color.rgb, view, normal, plainNormal, side, behind, bare), 0.8);
-#ifdef TRANSMISSION
-    color.rgb += behind;
+#if SHADES_VERTICES
+    fragmentColor = vec4(side > 0.0 ? inputs.front.rgb : inputs.back.rgb, 1.0);
+#else
+    fragmentColor = vec4(screenColor(color.rgb, view, normal, plainNormal, side), 1.0);
 #endif
-#endif
-
-#ifdef EMISSIVE
-    vec3 emissive = tessera_emissive * bare;
-#ifdef EMISSIVE_MAP
-    emissive *= EMISSIVE_MAP;
-#endif
-    color.rgb = compressHighlights(color.rgb + emissive, 1.0);
-#endif
-
-    fragmentColor = vec4(encodeSrgb(color.rgb), 1.0);
 #ifdef CLASSIC
     fragmentColor = shadeClassic(inputs.position.xyz, normal);
 #ifdef BASE_COLOR_MAP

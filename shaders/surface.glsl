@@ -9,6 +9,15 @@ Curve sides[4];
 Relief reliefs[4];
 int faceFlags;
 
+// Large steps are loops, since a compiler inlines each call, and its time grows faster than the code. This is
+// `array[i] = value` for them, with constant indices, which keep the array in registers. A triangle's third is its
+// fourth too.
+#define STORE(array, i, value) { \
+    if (i == 0) array[0] = value; \
+    if (i == 1) array[1] = value; \
+    if (i == 2) array[2] = value; \
+    if (i >= 2) array[3] = value; }
+
 PURE vec4 cornerWeights(vec2 at) {
     PRECISE float first = (1.0f - at.x) - at.y;
     return corners == 4 ? quadWeights(at) : vec4(first, at.x, at.y, 0.0f);
@@ -48,17 +57,18 @@ PURE Curve loadDirection(uvec4 ends) {
 
 PURE void loadSide(int face, int side, int slot) {
     uvec4 ends = sideTexel(face * corners + side);
-    sides[slot] = loadCurve(ends, side);
-    if (isDisplaced)
-        reliefs[slot] = loadRelief(face * corners + side, loadDirection(ends));
+    Curve curve = loadCurve(ends, side);
+    STORE(sides, slot, curve)
+    if (isDisplaced) {
+        Relief relief = loadRelief(face * corners + side, loadDirection(ends));
+        STORE(reliefs, slot, relief)
+    }
 }
 
 PURE void loadFace(int face) {
     faceFlags = regionFlags(face);
-    loadSide(face, 0, 0);
-    loadSide(face, 1, 1);
-    loadSide(face, 2, 2);
-    loadSide(face, corners - 1, 3);
+    for (int side = 0; side < corners; ++side)
+        loadSide(face, side, side);
 }
 
 PURE vec3 surfacePoint(vec2 at) {

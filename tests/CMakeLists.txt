@@ -48,13 +48,13 @@ set_tests_properties(Examples.City PROPERTIES PASS_REGULAR_EXPRESSION "frame 150
 
 # The baselines are the system's Assimp, and its prebuilt tinygltf with its own JSON parser and image decoder.
 find_package(assimp REQUIRED)
+pkg_check_modules(draco REQUIRED IMPORTED_TARGET draco)
 find_library(TINYGLTF_LIBRARY tinygltf REQUIRED)
 file(GLOB benchSources CONFIGURE_DEPENDS bench/*.cpp)
 add_executable(tessera-bench ${benchSources})
 set_source_files_properties(bench/LoadBench.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_compile_definitions(tessera-bench PRIVATE TESSERA_SOURCE="${PROJECT_SOURCE_DIR}"
-                                                 TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
-target_link_libraries(tessera-bench PRIVATE errorMeter assimp::assimp ${TINYGLTF_LIBRARY})
+target_compile_definitions(tessera-bench PRIVATE TESSERA_BENCH_FILES="${CMAKE_CURRENT_BINARY_DIR}/bench-files")
+target_link_libraries(tessera-bench PRIVATE harness assimp::assimp PkgConfig::draco ${TINYGLTF_LIBRARY})
 
 if(CMAKE_CXX_FLAGS MATCHES "sanitize=fuzzer")
     add_subdirectory(fuzz)

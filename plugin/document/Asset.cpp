@@ -204,18 +204,19 @@ std::vector<int> Asset::itemsUnlike(const Asset& other, Collection collection) c
     return unlike;
 }
 
-Tree Asset::tree() const {
+std::string Asset::text(bool isIndented) const {
     Tree whole = root();
-    // The members are all made first, since adding one copies the others.
+    // The members are all made first, since adding one moves the others.
     for (std::size_t i = 0; i < _items.size(); ++i) {
         if (!_items[i].empty())
             whole[collectionNames[i]] = Tree::array();
     }
+    Splices splices;
     for (std::size_t i = 0; i < _items.size(); ++i) {
         for (const std::shared_ptr<Item>& each : _items[i])
-            whole[collectionNames[i]].push_back(each->json);
+            splices[&at(whole, collectionNames[i])].push_back(&each->json);
     }
-    return whole;
+    return textOfTree(whole, isIndented, splices);
 }
 
 std::unique_ptr<const Document> Asset::view(Warnings& warnings) const {
@@ -226,8 +227,8 @@ std::unique_ptr<const Document> Asset::view(Warnings& warnings) const {
                 supplied.emplace(std::pair(collection, i), *bytes);
         }
     }
-    return std::make_unique<const Document>(Container{ownText(textOfTree(tree())), {}, {}}, UriScope(),
-                                            std::move(supplied), warnings);
+    return std::make_unique<const Document>(Container{ownText(text()), {}, {}}, UriScope(), std::move(supplied),
+                                            warnings);
 }
 
 } // namespace osgTessera::document

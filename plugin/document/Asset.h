@@ -61,7 +61,7 @@ public:
     std::vector<int> itemsUnlike(const Asset& other, Collection collection) const;
 
     /// The whole JSON.
-    Tree tree() const;
+    std::string text(bool isIndented = false) const;
     /// The checked form, to read from. It keeps the bytes alive, and does not follow later changes.
     std::unique_ptr<const Document> view(Warnings& warnings) const;
 

@@ -63,18 +63,28 @@ void changeIndices(Asset& asset, Collection target, int first, const Change& cha
     const auto isInRange = [&](const Tree& index) {
         return indexIn(index) >= first && indexIn(index) < asset.count(target);
     };
-    for (const Reference& reference : references()) {
+    const auto changeIn = [&](const Reference& reference, int i) {
         const std::optional<Collection> holder = reference.holder;
-        for (int i = 0; reference.target == target && i < (holder ? asset.count(*holder) : 1); ++i) {
-            bool changes = false;
-            follow(holder ? asset.get(*holder, i) : asset.root(), reference.path, [&](const Tree& index) {
-                changes = (isInRange(index) && change(indexIn(index)) != indexIn(index)) || changes;
+        bool changes = false;
+        follow(holder ? asset.get(*holder, i) : asset.root(), reference.path, [&](const Tree& index) {
+            changes = (isInRange(index) && change(indexIn(index)) != indexIn(index)) || changes;
+        });
+        if (changes)
+            follow(holder ? asset.change(*holder, i) : asset.changeRoot(), reference.path, [&](Tree& index) {
+                if (isInRange(index))
+                    index = change(indexIn(index));
             });
-            if (changes)
-                follow(holder ? asset.change(*holder, i) : asset.changeRoot(), reference.path, [&](Tree& index) {
-                    if (isInRange(index))
-                        index = change(indexIn(index));
-                });
+    };
+    std::map<std::optional<Collection>, std::vector<const Reference*>> byHolder;
+    for (const Reference& reference : references()) {
+        if (reference.target == target)
+            byHolder[reference.holder].push_back(&reference);
+    }
+    // An object is searched for all of them while it is in the cache.
+    for (const auto& [holder, all] : byHolder) {
+        for (int i = 0; i < (holder ? asset.count(*holder) : 1); ++i) {
+            for (const Reference* reference : all)
+                changeIn(*reference, i);
         }
     }
 }

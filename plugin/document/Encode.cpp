@@ -52,7 +52,8 @@ public:
         compact(_asset);
         for (int i = 0; i < _asset.count(Images); ++i)
             placeImage(i);
-        compact(_asset);
+        if (_asset.count(Images) > 0)
+            compact(_asset);
         placeBuffers();
         placeAttachments();
         markOurs();
@@ -60,7 +61,7 @@ public:
             return glb();
         if (!_asset.otherChunks.empty())
             _warnings.add("GLB chunks: a .gltf has no place for the {} of unknown type", _asset.otherChunks.size());
-        return {ownText(textOfTree(_asset.tree(), true))};
+        return {ownText(_asset.text(true))};
     }
 
 private:
@@ -181,7 +182,7 @@ private:
 
     Pieces glb() const {
         Pieces file{ownText("glTF"), word(2), word(0)};
-        appendChunk(file, "JSON", {ownText(textOfTree(_asset.tree()))}, ' ');
+        appendChunk(file, "JSON", {ownText(_asset.text())}, ' ');
         if (!_binary.empty())
             appendChunk(file, {"BIN\0", 4}, _binary, '\0');
         file.insert(file.end(), _asset.otherChunks.begin(), _asset.otherChunks.end());

@@ -75,7 +75,7 @@ std::string realText(double number) {
 }
 
 template <typename Writer>
-void write(const Tree& tree, Writer& writer) {
+void write(const Tree& tree, const Splices& splices, Writer& writer) {
     const auto raw = [&writer](const std::string& text) {
         writer.RawValue(text.data(), text.size(), rapidjson::kNumberType);
     };
@@ -86,13 +86,17 @@ void write(const Tree& tree, Writer& writer) {
         writer.StartObject();
         for (const auto& [name, value] : tree.get_ref<const Tree::object_t&>()) {
             string(name);
-            write(value, writer);
+            write(value, splices, writer);
         }
         writer.EndObject();
     } else if (tree.is_array()) {
         writer.StartArray();
         for (const Tree& item : itemsIn(tree))
-            write(item, writer);
+            write(item, splices, writer);
+        if (tree.empty() && splices.contains(&tree)) {
+            for (const Tree* item : splices.at(&tree))
+                write(*item, splices, writer);
+        }
         writer.EndArray();
     } else if (tree.is_string()) {
         string(stringIn(tree));
@@ -123,16 +127,16 @@ Tree parseTree(std::string_view text) {
     return std::move(builder.stack.front());
 }
 
-std::string textOfTree(const Tree& tree, bool isIndented) {
+std::string textOfTree(const Tree& tree, bool isIndented, const Splices& splices) {
     rapidjson::StringBuffer buffer;
     if (isIndented) {
         rapidjson::PrettyWriter<rapidjson::StringBuffer> writer(buffer);
         writer.SetIndent(' ', 2);
-        write(tree, writer);
+        write(tree, splices, writer);
         buffer.Put('\n');
     } else {
         rapidjson::Writer<rapidjson::StringBuffer> writer(buffer);
-        write(tree, writer);
+        write(tree, splices, writer);
     }
     return {buffer.GetString(), buffer.GetSize()};
 }

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include <map>
 #include <span>
 #include <string>
 #include <string_view>
@@ -13,7 +14,10 @@ using Tree = nlohmann::ordered_json;
 
 /// Keeps key order, repeated keys, integers of any width and bytes that are not UTF-8. Throws Error.
 Tree parseTree(std::string_view text);
-std::string textOfTree(const Tree& tree, bool isIndented = false);
+/// Empty arrays of a tree, and the items to write in their place, which are kept elsewhere.
+using Splices = std::map<const Tree*, std::vector<const Tree*>>;
+
+std::string textOfTree(const Tree& tree, bool isIndented = false, const Splices& splices = {});
 
 /// The value at the end of a chain of names, or a JSON null.
 template <typename... Names>

@@ -106,20 +106,23 @@ float HeightMap::midpointError(int octave, int level, int column, int row) const
     const int reach = 1 << (octave - 1);
     const int stride = std::max(reach / 4, 1);
     const int diagonal = std::max(reach * 3 / 4, 1);
-    float greatest = 0;
+    int straight = 0;
+    int slanted = 0;
     for (int y = row << level; y < std::min((row + 1) << level, _height); y += stride) {
+        const auto line = [&](int dy) { return this->row(wrapped(y + dy, _height)); };
+        const std::array lines{line(-reach), line(-diagonal), line(0), line(diagonal), line(reach)};
         for (int x = column << level; x < std::min((column + 1) << level, _width); x += stride) {
-            const auto error = [&](int dx, int dy) {
-                return std::abs(at(x, y) - 0.5f * (at(wrapped(x - dx, _width), wrapped(y - dy, _height)) +
-                                                   at(wrapped(x + dx, _width), wrapped(y + dy, _height))));
-            };
-            // The shortest diagonal is longer than it should be, so it counts for less.
-            const float diagonals =
-                std::max(error(diagonal, diagonal), error(diagonal, -diagonal)) * (octave == 1 ? 0.7f : 1);
-            greatest = std::max({greatest, error(reach, 0), error(0, reach), diagonals});
+            const auto error = [middle = 2 * lines[2][x]](int from, int to) { return std::abs(middle - from - to); };
+            const int left = wrapped(x - diagonal, _width);
+            const int right = wrapped(x + diagonal, _width);
+            straight = std::max({straight, error(lines[0][x], lines[4][x]),
+                                 error(lines[2][wrapped(x - reach, _width)], lines[2][wrapped(x + reach, _width)])});
+            slanted =
+                std::max({slanted, error(lines[1][left], lines[3][right]), error(lines[3][left], lines[1][right])});
         }
     }
-    return greatest;
+    // The shortest diagonal is longer than it should be, so it counts for less.
+    return std::max(static_cast<float>(straight), static_cast<float>(slanted) * (octave == 1 ? 0.7f : 1)) / (2 * 65535);
 }
 
 void HeightMap::fillRoughness(int level, int x, int y, Texel* texels) {

@@ -225,9 +225,12 @@ private:
         if (_options.settings.has(Setting::Tessellation) || !scene::resolveTessellation(mesh, *placement.effective) ||
             _isCharged[placement.mesh->index].test_and_set())
             return;
-        for (const scene::Primitive& primitive : mesh.primitives())
-            _meshes.arrays().charge(Collection::Meshes, placement.mesh->index, primitive.elements().getNumIndices(),
-                                    32);
+        for (const scene::Primitive& primitive : mesh.primitives()) {
+            const int index = placement.mesh->index;
+            _meshes.arrays().charge(Collection::Meshes, index, primitive.elements().getNumIndices(), 32);
+            _meshes.arrays().charge(Collection::Meshes, index, primitive.positions().size(),
+                                    primitive.heightMap() ? 8 : 0);
+        }
     }
 
     /// Decodes the images that will be drawn, side by side, largest first.

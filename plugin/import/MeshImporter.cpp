@@ -142,6 +142,11 @@ std::optional<scene::Primitive> MeshImporter::importPrimitive(const tinygltf::Pr
     warnOfMissingUvs(primitive, warn);
     if (const document::Json& extensions = memberOf(json, "extensions"); extensions.IsObject()) {
         readFaceExtensions(extensions, _arrays, primitive, warn);
+        // Primitives can share their accessors, but each has its own quads and outlined vertices.
+        _arrays.charge(source.attributes.at("POSITION"), count,
+                       primitive.isOutlined()    ? 32
+                       : primitive.quads.empty() ? 0
+                                                 : 4);
         readVariants(memberOf(memberOf(extensions, "KHR_materials_variants"), "mappings"), primitive, warn);
     }
     return primitive;

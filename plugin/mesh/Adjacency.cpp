@@ -45,6 +45,7 @@ std::vector<std::vector<EdgeSides>> findEdgeSides(std::span<const FaceList> list
     EdgeTable table(halfEdges);
     std::vector<SharedEdge> edges;
     std::vector<std::uint32_t> numbers;
+    edges.reserve(halfEdges);
     numbers.reserve(halfEdges);
     for (const FaceList& list : lists) {
         forEachHalfEdge(list, welded, [&](HalfEdge half) {

@@ -16,7 +16,9 @@ public:
     };
 
     /// At most `capacity` edges may be added.
-    explicit EdgeTable(std::size_t capacity) : _slots(std::bit_ceil(capacity + capacity / 2 + 2), noIndex) {}
+    explicit EdgeTable(std::size_t capacity) : _slots(std::bit_ceil(capacity + capacity / 2 + 2), noIndex) {
+        _edges.reserve(capacity);
+    }
 
     std::uint32_t add(std::uint32_t a, std::uint32_t b) {
         std::uint32_t& number = _slots[slotOf(a, b)];
@@ -35,11 +37,16 @@ public:
 private:
     std::size_t slotOf(std::uint32_t a, std::uint32_t b) const {
         const auto [low, high] = std::minmax(a, b);
-        const std::uint64_t key = std::uint64_t{low} << 32 | high;
-        std::size_t slot = (key * 0x9E3779B97F4A7C15ULL) >> (64 - std::countr_zero(_slots.size()));
-        while (_slots[slot] != noIndex && (_edges[_slots[slot]].low != low || _edges[_slots[slot]].high != high))
-            slot = (slot + 1) & (_slots.size() - 1);
-        return slot;
+        const std::uint64_t hash = (std::uint64_t{low} << 32 | high) * 0x9E3779B97F4A7C15ULL;
+        // Faces in a row name vertices that are near in number. So the first tries follow the vertex, and stay in the
+        // cache; later ones scatter.
+        std::size_t slot = std::size_t{8} * low + (hash >> 61);
+        for (int tries = 1;;
+             slot = ++tries <= 4 ? (slot & ~std::size_t{7}) + (slot + 1) % 8 : slot + (hash >> 32 | 1)) {
+            slot &= _slots.size() - 1;
+            if (_slots[slot] == noIndex || (_edges[_slots[slot]].low == low && _edges[_slots[slot]].high == high))
+                return slot;
+        }
     }
 
     std::vector<std::uint32_t> _slots;

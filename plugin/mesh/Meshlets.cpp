@@ -1,76 +1,85 @@
+// A k-d tree of the faces, cut at medians. Growing meshlets face by face, as meshoptimizer does, takes ten times as
+// long.
 #include "mesh/Meshlets.h"
 
-#include <glm/common.hpp>
-
-#include <meshoptimizer.h>
+#include <glm/glm.hpp>
+#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
-#include <unordered_map>
 
 namespace osgTessera::mesh {
+namespace {
 
-Meshlets buildMeshlets(const FaceList& faces, Positions positions, Indices welded) {
-    // meshoptimizer knows only triangles, so it is given a quad's halves. Its work grows with the number of vertices,
-    // so it is given only this list's.
-    const std::size_t count = faces.indices.size() / faces.corners;
-    const std::size_t halves = faces.corners - 2;
-    std::vector<std::uint32_t> triangles(3 * halves * count);
-    std::vector<glm::vec3> used;
-    std::unordered_map<std::uint32_t, std::uint32_t> numbers(count);
-    for (std::size_t i = 0; i < triangles.size(); ++i) {
-        const std::size_t corner = i % 3 == 0 ? 0 : i % 3 + i / 3 % halves;
-        const std::uint32_t vertex = welded[faces.firstVertex + faces.indices[i / 3 / halves * faces.corners + corner]];
-        const auto [entry, isNew] = numbers.try_emplace(vertex, used.size());
-        if (isNew)
-            used.push_back(glm::clamp(positions[vertex], -1e9f, 1e9f)); // it loses triangles whose distance overflows
-        triangles[i] = entry->second;
-    }
+struct PlacedFace {
+    std::array<float, 6> place; ///< a sum of its corners, then its unit normal
+    std::uint32_t number;
+};
 
-    // A quad goes with its first half, so a meshlet of quads needs some room to spare.
-    const std::size_t mostTriangles = halves == 1 ? facesPerMeshlet : 2 * facesPerMeshlet - 12;
-    constexpr std::size_t mostVertices = 3 * facesPerMeshlet;
-    constexpr float coneWeight = 0.25f;
-    std::vector<meshopt_Meshlet> built(meshopt_buildMeshletsBound(triangles.size(), mostVertices, mostTriangles));
-    std::vector<unsigned> vertices(built.size() * mostVertices);
-    std::vector<unsigned char> corners(built.size() * mostTriangles * 3);
-    built.resize(meshopt_buildMeshlets(built.data(), vertices.data(), corners.data(), triangles.data(),
-                                       triangles.size(), &used.front().x, used.size(), sizeof(glm::vec3), mostVertices,
-                                       mostTriangles, coneWeight));
+PlacedFace placeFace(const FaceList& faces, Positions positions, std::uint32_t number) {
+    const auto corner = [&](std::size_t i) {
+        // So that no square overflows.
+        return glm::clamp(positions[faces.firstVertex + faces.indices[number * faces.corners + i]], -1e8f, 1e8f);
+    };
+    const glm::vec3 last = corner(faces.corners - 1);
+    const glm::vec3 center = corner(0) + corner(1) + corner(2) + (faces.corners == 4 ? last : glm::vec3(0));
+    const glm::vec3 area = cross(corner(2) - corner(0), last - corner(1));
+    const glm::vec3 normal = area / std::max(length(area), 1e-30f);
+    return {{center.x, center.y, center.z, normal.x, normal.y, normal.z}, number};
+}
 
-    // It returns corners, not triangles. Sorting both lists by their corners pairs them up, duplicates included.
-    using Keyed = std::pair<std::array<std::uint32_t, 3>, std::uint32_t>;
-    std::vector<Keyed> given;
-    std::vector<Keyed> returned;
-    for (std::size_t i = 0; i < triangles.size(); i += 3)
-        given.push_back({{triangles[i], triangles[i + 1], triangles[i + 2]}, static_cast<std::uint32_t>(i / 3)});
-    for (const meshopt_Meshlet& meshlet : built) {
-        const auto vertex = [&](std::size_t i) {
-            return vertices[meshlet.vertex_offset + corners[meshlet.triangle_offset + i]];
-        };
-        for (std::size_t i = 0; i < std::size_t{3} * meshlet.triangle_count; i += 3)
-            returned.push_back(
-                {{vertex(i), vertex(i + 1), vertex(i + 2)}, static_cast<std::uint32_t>(returned.size())});
-    }
-    std::ranges::sort(given);
-    std::ranges::sort(returned);
-    std::vector<std::uint32_t> order(given.size());
-    for (std::size_t i = 0; i < order.size(); ++i)
-        order[returned[i].second] = given[i].second;
-
-    Meshlets result;
-    auto triangle = order.begin();
-    for (const meshopt_Meshlet& meshlet : built) {
-        std::size_t size = 0;
-        for (const auto end = triangle + meshlet.triangle_count; triangle != end; ++triangle) {
-            if (*triangle % halves != 0)
-                continue;
-            if (size++ % facesPerMeshlet == 0)
-                result.sizes.push_back(0);
-            ++result.sizes.back();
-            result.faces.push_back(static_cast<std::uint32_t>(*triangle / halves));
+/// The one along which the faces spread most. The last cuts part those that look opposite ways, so that a meshlet can
+/// be culled from behind.
+std::size_t axisToCut(std::span<const PlacedFace> faces) {
+    constexpr std::size_t mostSamples = 48;
+    constexpr float varianceOfThirdOfATurn = 0.3f;
+    std::array<float, 6> sums{};
+    std::array<float, 6> variances{};
+    float samples = 0;
+    // An odd step does not keep landing in one column of a grid.
+    for (std::size_t i = 0; i < faces.size(); i += faces.size() / mostSamples | 1, ++samples) {
+        for (std::size_t axis = 0; axis < sums.size(); ++axis) {
+            const float offset = faces[i].place[axis] - faces[0].place[axis];
+            sums[axis] += offset;
+            variances[axis] += offset * offset;
         }
     }
-    return result;
+    for (std::size_t axis = 0; axis < sums.size(); ++axis)
+        variances[axis] = (variances[axis] - sums[axis] * sums[axis] / samples) / samples;
+    const auto ofNormals = std::max_element(variances.begin() + 3, variances.end());
+    const bool cutsNormals =
+        faces.size() > facesPerMeshlet && faces.size() <= 4 * facesPerMeshlet && *ofNormals > varianceOfThirdOfATurn;
+    return (cutsNormals ? ofNormals : std::max_element(variances.begin(), variances.begin() + 3)) - variances.begin();
+}
+
+void sortIntoTree(std::span<PlacedFace> faces) {
+    constexpr std::size_t leaf = 16;
+    constexpr std::size_t facesPerTask = 4096;
+    if (faces.size() <= leaf) {
+        std::ranges::sort(faces, {}, &PlacedFace::number);
+        return;
+    }
+    const std::size_t unit = faces.size() > facesPerMeshlet ? facesPerMeshlet : leaf;
+    const std::size_t half = (faces.size() + unit) / (2 * unit) * unit;
+    std::nth_element(
+        faces.begin(), faces.begin() + static_cast<std::ptrdiff_t>(half), faces.end(),
+        [axis = axisToCut(faces)](const PlacedFace& a, const PlacedFace& b) { return a.place[axis] < b.place[axis]; });
+    if (faces.size() > facesPerTask)
+        return tbb::parallel_invoke([=] { sortIntoTree(faces.first(half)); },
+                                    [=] { sortIntoTree(faces.subspan(half)); });
+    sortIntoTree(faces.first(half));
+    sortIntoTree(faces.subspan(half));
+}
+
+} // namespace
+
+std::vector<std::uint32_t> orderIntoMeshlets(const FaceList& faces, Positions positions) {
+    std::vector<PlacedFace> placed(faces.indices.size() / faces.corners);
+    for (std::uint32_t face = 0; face < placed.size(); ++face)
+        placed[face] = placeFace(faces, positions, face);
+    sortIntoTree(placed);
+    std::vector<std::uint32_t> order(placed.size());
+    std::ranges::transform(placed, order.begin(), &PlacedFace::number);
+    return order;
 }
 
 } // namespace osgTessera::mesh

@@ -65,7 +65,14 @@ void keepIfCloser(std::array<Line, 4>& lines, const Line& line) {
 } // namespace
 
 Outline::Outline(Positions positions, Indices triangles, Indices pairs)
-    : _positions(positions), _welded(weld(positions)), _edges(pairs.size() / 2), _firstNeighbor(positions.size() + 1) {
+    : _used(triangles, positions.size()), _edges(pairs.size() / 2) {
+    for (const std::uint32_t vertex : _used.list())
+        _positions.push_back(positions[vertex]);
+    if (_positions.empty())
+        _positions.assign(positions.begin(), positions.end());
+    _welded = weld(_positions);
+    _firstNeighbor.resize(_positions.size() + 1);
+
     // Find the pairs that are edges, by index.
     EdgeTable listed(pairs.size() / 2);
     std::vector<std::uint32_t> numbers(pairs.size() / 2);
@@ -75,9 +82,9 @@ Outline::Outline(Positions positions, Indices triangles, Indices pairs)
     for (std::size_t i = 0; i < triangles.size(); ++i) {
         const std::uint32_t a = triangles[i];
         const std::uint32_t b = triangles[i % 3 == 2 ? i - 2 : i + 1];
-        if (const std::uint32_t number = listed.find(a, b); number != noIndex && _welded[a] != _welded[b]) {
+        if (const std::uint32_t number = listed.find(a, b); number != noIndex && welded(a) != welded(b)) {
             isEdge[number] = true;
-            _edges.add(_welded[a], _welded[b]);
+            _edges.add(welded(a), welded(b));
         }
     }
     _drawnPairs = static_cast<std::size_t>(std::ranges::count_if(numbers, [&](std::uint32_t n) { return isEdge[n]; }));
@@ -101,7 +108,7 @@ Indices Outline::neighbors(std::uint32_t weldedVertex) const {
 }
 
 std::array<EdgeCoordinates, 3> Outline::coordinates(std::span<const std::uint32_t, 3> triangle) const {
-    const std::array<std::uint32_t, 3> at{_welded[triangle[0]], _welded[triangle[1]], _welded[triangle[2]]};
+    const std::array<std::uint32_t, 3> at{welded(triangle[0]), welded(triangle[1]), welded(triangle[2])};
     const glm::vec3 normal =
         glm::normalize(glm::cross(_positions[at[1]] - _positions[at[0]], _positions[at[2]] - _positions[at[0]]));
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "mesh/EdgeTable.h"
+#include "mesh/UsedVertices.h"
 
 #include <array>
 
@@ -21,16 +22,19 @@ public:
     /// How many of the pairs are edges.
     std::size_t drawnPairs() const { return _drawnPairs; }
 
-    bool hasEdge(std::uint32_t a, std::uint32_t b) const { return _edges.find(_welded[a], _welded[b]) != noIndex; }
+    /// Between two of the triangles' vertices.
+    bool hasEdge(std::uint32_t a, std::uint32_t b) const { return _edges.find(welded(a), welded(b)) != noIndex; }
 
     /// The coordinates at a triangle's corners. Beside its own edges, they carry the edges that touch a corner and
     /// run close by: without those, a wide line tapers where a thin triangle is all that lies along it.
     std::array<EdgeCoordinates, 3> coordinates(std::span<const std::uint32_t, 3> triangle) const;
 
 private:
+    std::uint32_t welded(std::uint32_t vertex) const { return _welded[_used.placeOf(vertex)]; }
     Indices neighbors(std::uint32_t weldedVertex) const;
 
-    Positions _positions;
+    UsedVertices _used;
+    std::vector<glm::vec3> _positions; ///< of those
     std::vector<std::uint32_t> _welded;
     EdgeTable _edges;
     std::vector<std::uint32_t> _firstNeighbor; ///< by welded vertex, into _neighbors

@@ -1,5 +1,10 @@
 #include "mesh/OutlineVertices.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
+#include <numeric>
+
 namespace osgTessera::mesh {
 namespace {
 
@@ -10,9 +15,11 @@ class Assigner {
 public:
     explicit Assigner(std::size_t vertexCount) : _nextCopy(vertexCount, noIndex), _isAssigned(vertexCount) {
         _result.coordinates.resize(vertexCount);
+        _result.sources.resize(vertexCount);
+        std::iota(_result.sources.begin(), _result.sources.end(), 0);
     }
 
-    void add(std::span<const std::uint32_t, 3> triangle, const std::array<EdgeCoordinates, 3>& wanted) {
+    void add(const std::array<std::uint32_t, 3>& triangle, const std::array<EdgeCoordinates, 3>& wanted) {
         std::array<EdgeCoordinates, 3> best = wanted;
         int fewestCopies = 4;
         std::array<std::size_t, 4> order{0, 1, 2, 3};
@@ -58,7 +65,7 @@ private:
         _nextCopy.push_back(_nextCopy[vertex]);
         _nextCopy[vertex] = copy;
         _result.coordinates.push_back(coordinates);
-        _result.copied.push_back(vertex);
+        _result.sources.push_back(vertex);
         return copy;
     }
 
@@ -70,12 +77,25 @@ private:
 } // namespace
 
 OutlineVertices assignEdgeCoordinates(const Outline& outline, Indices triangles, std::size_t vertexCount) {
-    Assigner assigner(vertexCount);
-    for (std::size_t first = 0; first + 3 <= triangles.size(); first += 3) {
-        const auto triangle = triangles.subspan(first).first<3>();
-        assigner.add(triangle, outline.coordinates(triangle));
-    }
-    return assigner.take();
+    std::vector<std::array<EdgeCoordinates, 3>> wanted(triangles.size() / 3);
+    const auto corners = [triangles](std::size_t triangle) { return triangles.subspan(3 * triangle).first<3>(); };
+    const auto find = [&](const tbb::blocked_range<std::size_t>& range) {
+        for (std::size_t i = range.begin(); i < range.end(); ++i)
+            wanted[i] = outline.coordinates(corners(i));
+    };
+    // Isolated, because the caller may hold a lock that another task wants.
+    tbb::this_task_arena::isolate(
+        [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, wanted.size(), 1024), find); });
+
+    const UsedVertices used(triangles, vertexCount);
+    Assigner assigner(used.list().empty() ? vertexCount : used.list().size());
+    for (std::size_t i = 0; i < wanted.size(); ++i)
+        assigner.add({used.placeOf(corners(i)[0]), used.placeOf(corners(i)[1]), used.placeOf(corners(i)[2])},
+                     wanted[i]);
+    OutlineVertices result = assigner.take();
+    for (std::size_t i = 0; i < result.sources.size() && !used.list().empty(); ++i)
+        result.sources[i] = used.list()[result.sources[i]];
+    return result;
 }
 
 } // namespace osgTessera::mesh

@@ -4,11 +4,12 @@
 
 namespace osgTessera::mesh {
 
-/// Triangles whose vertices carry edge coordinates. The original vertices keep their indices, and copies follow them.
+/// Triangles whose vertices carry edge coordinates. The original vertices come first, and keep their indices
+/// unless the triangles use few of them. Copies follow.
 struct OutlineVertices {
     std::vector<std::uint32_t> triangles;
     std::vector<EdgeCoordinates> coordinates; ///< for each vertex, copies included
-    std::vector<std::uint32_t> copied;        ///< for each copy, its original
+    std::vector<std::uint32_t> sources;       ///< likewise, the original
 };
 
 /// Stores each corner's coordinates on its vertex, and copies a vertex only where no order of the channels suits all

@@ -40,15 +40,22 @@ public:
         return _slots[search(cellOf(point), point)] = vertex;
     }
 
+    /// Slots are far apart, so waiting for memory would take most of the time.
+    void prefetch(std::uint32_t vertex) const { __builtin_prefetch(&_slots[firstSlotOf(cellOf(_positions[vertex]))]); }
+
 private:
     /// The half cell keeps round coordinates, which are common, off the cell borders.
     glm::uvec3 cellOf(const glm::dvec3& point) const { return (point - _origin) * _cellsPerUnit + 0.5; }
 
-    /// The slot of a point near enough, or else the free slot that ends the cell's run.
-    std::size_t search(const glm::uvec3& cell, const glm::dvec3& point) const {
+    std::size_t firstSlotOf(const glm::uvec3& cell) const {
         const std::uint64_t key = std::uint64_t{cell.x} << 40 | std::uint64_t{cell.y} << 20 | cell.z;
         const std::uint64_t mixed = key * 0x9E3779B97F4A7C15ULL;
-        std::size_t slot = ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL) >> (64 - std::countr_zero(_slots.size()));
+        return ((mixed ^ mixed >> 32) * 0x9E3779B97F4A7C15ULL) >> (64 - std::countr_zero(_slots.size()));
+    }
+
+    /// The slot of a point near enough, or else the free slot that ends the cell's run.
+    std::size_t search(const glm::uvec3& cell, const glm::dvec3& point) const {
+        std::size_t slot = firstSlotOf(cell);
         for (; _slots[slot] != noIndex; slot = (slot + 1) & (_slots.size() - 1)) {
             const glm::dvec3 gap = glm::abs(glm::dvec3(_positions[_slots[slot]]) - point);
             if (std::max({gap.x, gap.y, gap.z}) <= _tolerance)
@@ -71,8 +78,11 @@ std::vector<std::uint32_t> weld(Positions positions) {
         return {};
     PointGrid grid(positions);
     std::vector<std::uint32_t> welded(positions.size());
-    for (std::uint32_t vertex = 0; vertex < welded.size(); ++vertex)
+    for (std::uint32_t vertex = 0; vertex < welded.size(); ++vertex) {
+        if (vertex + 8 < welded.size())
+            grid.prefetch(vertex + 8);
         welded[vertex] = grid.findOrAdd(vertex);
+    }
     return welded;
 }
 

@@ -175,7 +175,7 @@ void Tessellator::update(Instance& instance, const Request& request, osg::State&
 
     const bool isFirstInFrame = instance.frame != _frame;
     const bool hasSameSettings = old && instance.settings == settings && old->region == request.region &&
-                                 old->cullsBackFaces == instance.cullsBackFaces &&
+                                 old->cullsBackFaces[request.primitive] == instance.cullsBackFaces[request.primitive] &&
                                  instance.isOverridden == isOverridden;
     // The node's first primitive decides for all, so that their edges meet.
     if (hasSameSettings && !isFirstInFrame)

@@ -4,8 +4,6 @@
 
 #include <osg/ContextData>
 
-#include <bit>
-
 namespace osgTessera::render {
 
 ContextResources::~ContextResources() {
@@ -38,10 +36,17 @@ osg::Program& ContextResources::program(const ProgramKey& key, Stages stages, co
 }
 
 osg::Program& ContextResources::program(const ProgramKey& key, std::size_t number, const Surroundings& surroundings) {
-    osg::Program*& found = _byNumber[{number, std::bit_cast<std::uint64_t>(surroundings)}];
+    osg::Program*& found = _byNumber[{number, surroundings}];
     if (!found)
         found = &program(key, Stages::Arrays, surroundings.defines());
     return *found;
+}
+
+void ContextResources::countDrawn(std::size_t triangles) {
+    if (capabilities().isSoftware && (_trianglesWaiting += triangles) >= trianglesPerFlush) {
+        _trianglesWaiting = 0;
+        glFlush();
+    }
 }
 
 void ContextResources::discardAllGLObjects() {

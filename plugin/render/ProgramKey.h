@@ -23,6 +23,7 @@ struct ProgramKey {
 
     std::string defines;
     std::vector<Lookup> lookups;
+    bool isEven = false; ///< lit, with normals, and with no map or layer: its colour can be found at the vertices
 
     void define(std::string_view name, std::string_view value = {}) {
         defines.append("#define ").append(name).append(" ").append(value).append("\n");

@@ -21,6 +21,9 @@ constexpr std::array<std::string_view, inputCount> inputMacros{
     "SPECULAR_COLOR", "SHEEN_COLOR", "SHEEN_ROUGHNESS", "SLOPE",  "BASE_COLOR",     "GLOSS",        "COAT",
     "COAT_ROUGHNESS", "COAT_NORMAL", "ANISOTROPY",      "FILM",   "FILM_THICKNESS", "TRANSMISSION", "THICKNESS"};
 
+constexpr std::array layers{Input::SheenColor, Input::Clearcoat, Input::Anisotropy, Input::Iridescence,
+                            Input::Transmission};
+
 /// After what is opaque, and before OSG's transparent bin.
 constexpr int transmissionBin = 9;
 
@@ -57,6 +60,9 @@ public:
             _key.define("VIEW", std::to_string(static_cast<int>(_style.view)));
         if (_factors.classic)
             _key.define("CLASSIC", std::to_string(*_factors.classic));
+        _key.isEven = isShaded && isLit(_factors, _style) && _style.hasNormals && _key.lookups.empty() &&
+                      !_factors.classic && !_factors.isSpecularGlossiness &&
+                      std::ranges::none_of(layers, [this](Input input) { return uses(input); });
         if (_style.showsPatches)
             _stateSet->setAttribute(new osg::PatchParameter(_style.corners));
         _stateSet->setAttribute(new SurfaceProgram(std::move(_key)));

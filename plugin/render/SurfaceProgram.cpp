@@ -26,7 +26,10 @@ int SurfaceProgram::compare(const osg::StateAttribute& other) const {
 }
 
 void SurfaceProgram::apply(osg::State& state) const {
-    const Surroundings surroundings = Surroundings::of(state);
+    applyFor(state, Surroundings::of(state));
+}
+
+void SurfaceProgram::applyFor(osg::State& state, const Surroundings& surroundings) const {
     ContextResources::of(state).program(_key, _number, surroundings).apply(state);
     if (const PerContextProgram* program = state.getLastAppliedProgramObject())
         surroundings.applyUniforms(*program);
@@ -45,16 +48,18 @@ const SurfaceProgram* SurfaceProgram::inForce(const osg::State& state) {
                                                                  : nullptr;
 }
 
-const osg::Program::PerContextProgram* SurfaceProgram::prepare(osg::State& state, const osg::StateSet* stateSet) {
+const osg::Program::PerContextProgram* SurfaceProgram::prepare(osg::State& state, const osg::StateSet* stateSet,
+                                                               bool shadesVertices) {
     const SurfaceProgram* ours = inForce(state);
     if (!ours)
         return nullptr;
-    const osg::Program& wanted =
-        ContextResources::of(state).program(ours->_key, ours->_number, Surroundings::of(state));
+    Surroundings surroundings = Surroundings::of(state);
+    surroundings.shadesVertices = shadesVertices && ours->_key.isEven && surroundings.isEven();
+    const osg::Program& wanted = ContextResources::of(state).program(ours->_key, ours->_number, surroundings);
     if (const PerContextProgram* program = state.getLastAppliedProgramObject();
         program && program->getProgram() == &wanted)
         return program;
-    ours->apply(state);
+    ours->applyFor(state, surroundings);
     const PerContextProgram* program = state.getLastAppliedProgramObject();
     if (program)
         applyUniforms(state, *program, stateSet);

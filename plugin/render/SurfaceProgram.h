@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/ProgramKey.h"
+#include "render/Surroundings.h"
 
 #include <osg/Program>
 
@@ -28,7 +29,8 @@ public:
     /// OSG applies an attribute only when it changes, but fog, say, can change under the same one. This makes sure of
     /// the right program for a drawable with that state set, and returns it; null if ours is overridden or did not
     /// link.
-    static const osg::Program::PerContextProgram* prepare(osg::State& state, const osg::StateSet* stateSet);
+    static const osg::Program::PerContextProgram* prepare(osg::State& state, const osg::StateSet* stateSet,
+                                                          bool shadesVertices = false);
     /// Gives a program that OSG did not apply itself the uniforms that are in force.
     static void applyUniforms(osg::State& state, const PerContextProgram& program, const osg::StateSet* stateSet);
 
@@ -37,6 +39,8 @@ public:
     void compileGLObjects(osg::State& state) const override;
 
 private:
+    void applyFor(osg::State& state, const Surroundings& surroundings) const;
+
     ProgramKey _key;
     std::size_t _number;
 };

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 #include <osg/Fog>
+#include <osg/Light>
 #include <osg/Texture>
 
 namespace osgTessera::render {
@@ -32,6 +33,13 @@ bool isShadowMap(const osg::State& state, unsigned unit) {
 Surroundings Surroundings::of(const osg::State& state) {
     Surroundings found{enabledOfEight(state.getModeMap(), GL_LIGHT0),
                        enabledOfEight(state.getModeMap(), GL_CLIP_PLANE0)};
+    for (unsigned number = 0; found.lights >> number != 0; ++number) {
+        if ((found.lights >> number & 1) == 0)
+            continue;
+        const auto* light =
+            dynamic_cast<const osg::Light*>(state.getLastAppliedAttribute(osg::StateAttribute::LIGHT, number));
+        found.hasNearLights = found.hasNearLights || !light || light->getPosition().w() != 0;
+    }
     if (state.getLastAppliedMode(GL_FOG)) {
         const auto* fog = static_cast<const osg::Fog*>(state.getLastAppliedAttribute(osg::StateAttribute::FOG));
         found.fog = !fog || fog->getMode() == osg::Fog::EXP ? 2 : fog->getMode() == osg::Fog::LINEAR ? 1 : 3;
@@ -57,8 +65,10 @@ Surroundings Surroundings::of(const osg::State& state) {
 
 std::string Surroundings::defines() const {
     return fmt::format("#define LIGHTS {}\n#define CLIP_PLANES {}\n#define FOG {}\n#define SHADOW_UNIT {}\n"
-                       "#define SHADOW_MAPS {}\n#define LAMPS {}\n#define ENVIRONMENT {:d}\n#define BATCH {:d}\n",
-                       lights, clipPlanes, fog, shadowUnit, shadowMaps, lamps, hasEnvironment, isBatch);
+                       "#define SHADOW_MAPS {}\n#define LAMPS {}\n#define ENVIRONMENT {:d}\n#define BATCH {:d}\n"
+                       "#define NEAR_LIGHTS {:d}\n#define SHADES_VERTICES {:d}\n",
+                       lights, clipPlanes, fog, shadowUnit, shadowMaps, lamps, hasEnvironment, isBatch, hasNearLights,
+                       shadesVertices);
 }
 
 void Surroundings::applyUniforms(const osg::Program::PerContextProgram& program) const {

@@ -23,11 +23,17 @@ struct Surroundings {
     std::uint8_t shadowMaps = 0;
     std::uint8_t lamps = 0; ///< the model's own lights
     bool hasEnvironment = false;
+    bool hasNearLights = false; ///< some light may be other than directional
     bool isBatch = false;
+    bool shadesVertices = false; ///< the drawable's choice, and no part of the state
 
     static Surroundings of(const osg::State& state);
 
+    /// Whether the light depends only on directions, and changes smoothly with them.
+    bool isEven() const { return !hasNearLights && shadowMaps == 0 && lamps == 0 && !hasEnvironment; }
+
     std::string defines() const;
+    auto operator<=>(const Surroundings&) const = default;
     /// Sets the uniforms that no state set has, in the current program.
     void applyUniforms(const osg::Program::PerContextProgram& program) const;
 };

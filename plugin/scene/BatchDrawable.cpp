@@ -1,6 +1,7 @@
 #include "scene/BatchDrawable.h"
 
 #include "pipeline/DrawTables.h"
+#include "render/ContextResources.h"
 #include "render/SurfaceProgram.h"
 #include "render/Surroundings.h"
 
@@ -21,6 +22,11 @@ const osg::StateSet& BatchDrawable::marker() {
         return made;
     }();
     return *state;
+}
+
+void BatchDrawable::add(const PrimitiveDrawable& drawable, const osg::Matrixd& modelView) {
+    _members.push_back({drawable.slot.index, rowsOf(modelView), &drawable});
+    _distance = std::min(_distance, distanceFromEye(drawable.getBoundingBox(), _members.back().rows));
 }
 
 osg::Matrixf BatchDrawable::Member::matrix() const {
@@ -54,7 +60,9 @@ void BatchDrawable::drawOneByOne(osg::RenderInfo& renderInfo) const {
 
 void BatchDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     osg::State& state = *renderInfo.getState();
-    const osg::Program::PerContextProgram* program = render::SurfaceProgram::prepare(state, _state.get());
+    const osg::Program::PerContextProgram* program = render::SurfaceProgram::prepare(
+        state, _state.get(),
+        shadesVertices(state, *_members.front().drawable->primitive().material, _pool->grain, _distance));
     if (!program)
         return drawOneByOne(renderInfo);
     if (!std::ranges::is_sorted(_members, {}, &Member::slot))
@@ -106,6 +114,8 @@ void BatchDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
         glMultiDrawElements(GL_TRIANGLES, counts.data(), GL_UNSIGNED_SHORT, starts.data(),
                             static_cast<GLsizei>(counts.size()));
     });
+    render::ContextResources::of(state).countDrawn(_members.size() * _pool->firstIndices.back() /
+                                                   (3 * _pool->firstIndices.size()));
 }
 
 } // namespace osgTessera::scene

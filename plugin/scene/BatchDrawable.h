@@ -12,9 +12,7 @@ public:
     /// Goes above the primitives' state set, and makes their program read a batch's table.
     static const osg::StateSet& marker();
 
-    void add(const PrimitiveDrawable& drawable, const osg::Matrixd& modelView) {
-        _members.push_back({drawable.slot.index, rowsOf(modelView), &drawable});
-    }
+    void add(const PrimitiveDrawable& drawable, const osg::Matrixd& modelView);
 
     using SharedArrays::accept;
     void accept(osg::PrimitiveFunctor& functor) const override;
@@ -35,6 +33,7 @@ private:
     std::shared_ptr<const BatchPool> _pool;
     osg::ref_ptr<const osg::StateSet> _state;
     mutable std::vector<Member> _members;
+    float _distance = FLT_MAX; ///< of the nearest, in its own units
 };
 
 } // namespace osgTessera::scene

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "scene/Primitive.h"
+#include "scene/VertexShading.h"
 
 #include <osg/Node>
 
@@ -16,6 +16,7 @@ class PrimitiveDrawable;
 /// Small primitives' triangles in one set of arrays. Each has a slot, which its vertices carry.
 struct BatchPool {
     DrawData geometry;
+    Grain grain;
     std::vector<std::uint32_t> firstIndices{0}; ///< of each slot, and then the end
 };
 

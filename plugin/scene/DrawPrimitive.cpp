@@ -2,6 +2,7 @@
 
 #include "pipeline/DrawTables.h"
 #include "pipeline/Tessellator.h"
+#include "render/ContextResources.h"
 #include "render/StateSets.h"
 #include "render/SurfaceProgram.h"
 
@@ -13,17 +14,23 @@ void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     if (!_plain)
         return;
     osg::State& state = *renderInfo.getState();
-    const Program* program = render::SurfaceProgram::prepare(state, getStateSet());
+    const bool isFar = _grain && shadesVertices(state, *primitive().material, *_grain,
+                                                distanceFromEye(getBoundingBox(), rowsOf(state.getModelViewMatrix())) /
+                                                    _instances->greatestScale());
+    const Program* program = render::SurfaceProgram::prepare(state, getStateSet(), isFar);
     const render::MaterialFactors& factors = primitive().material->parameters().factors;
     if (program && factors.transmission > 0)
         pipeline::DrawTables::of(state).bindBackdrop(renderInfo);
-    if (!render::drawsBackFacesFirst(state, factors, _style))
-        return drawOnce(renderInfo, program);
-    for (const bool backFaces : {true, false}) {
-        render::showOnly(state, backFaces);
+    if (render::drawsBackFacesFirst(state, factors, _style)) {
+        for (const bool backFaces : {true, false}) {
+            render::showOnly(state, backFaces);
+            drawOnce(renderInfo, program);
+        }
+        state.applyMode(GL_CULL_FACE, false);
+    } else {
         drawOnce(renderInfo, program);
     }
-    state.applyMode(GL_CULL_FACE, false);
+    render::ContextResources::of(state).countDrawn(primitive().triangleCount());
 }
 
 void PrimitiveDrawable::drawOnce(osg::RenderInfo& renderInfo, const Program* program) const {
@@ -63,23 +70,29 @@ void PrimitiveDrawable::drawWithTables(osg::RenderInfo& renderInfo, const Progra
         return SharedArrays::drawImplementation(renderInfo);
 
     tables.bindPlaces(state, *_instances->rows(), _instances->rows());
+    drawWith(renderInfo, [&](std::size_t offset) { drawInstances(state, program, offset); });
+}
+
+void PrimitiveDrawable::drawInstances(osg::State& state, const Program& program, std::size_t offset) const {
+    render::ContextResources& resources = render::ContextResources::of(state);
     osg::PrimitiveSet& set = *_plain->elements;
     const auto indices = static_cast<GLsizei>(set.getNumIndices());
-    const int upright = _instances->uprightCount();
-    drawWith(renderInfo, [&](std::size_t offset) {
-        for (const bool isMirrored : {false, true}) {
-            const int count = isMirrored ? static_cast<int>(copyCount()) - upright : upright;
-            if (count == 0)
-                continue;
-            const render::OtherWinding winding(state, isMirrored);
-            pipeline::DrawTables::setFirstPlace(program, isMirrored ? upright : 0);
+    const std::array bounds{0, _instances->uprightCount(), static_cast<int>(copyCount())};
+    const int most =
+        resources.capabilities().isSoftware ? 3 * int{resources.trianglesPerFlush} / indices + 1 : bounds.back();
+    for (const int side : {0, 1}) {
+        for (int first = bounds[side]; first < bounds[side + 1]; first += most) {
+            const int count = std::min(most, bounds[side + 1] - first);
+            const render::OtherWinding winding(state, side == 1);
+            pipeline::DrawTables::setFirstPlace(program, first);
             if (osg::DrawElements* elements = set.getDrawElements())
                 glDrawElementsInstanced(set.getMode(), indices, elements->getDataType(), pipeline::bufferOffset(offset),
                                         count);
             else
                 glDrawArraysInstanced(set.getMode(), 0, indices, count);
+            resources.countDrawn(static_cast<std::size_t>(count) * indices / 3);
         }
-    });
+    }
 }
 
 void PrimitiveDrawable::drawCopy(osg::RenderInfo& renderInfo) const {

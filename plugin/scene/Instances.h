@@ -21,6 +21,7 @@ public:
     /// rowsOf() each matrix, with those that mirror last.
     const std::shared_ptr<const std::vector<glm::vec4>>& rows() const { return _rows; }
     int uprightCount() const { return _uprightCount; }
+    float greatestScale() const { return _greatestScale; }
 
 private:
     friend Serializer;
@@ -30,6 +31,8 @@ private:
         std::array<std::vector<glm::vec4>, 2> rows;
         for (const Trs& place : _places) {
             const osg::Matrixd matrix = place.matrix();
+            for (const auto scale : place.scale._v)
+                _greatestScale = std::max(_greatestScale, static_cast<float>(std::abs(scale)));
             std::ranges::copy(rowsOf(matrix), std::back_inserter(rows[mirrors(matrix) ? 1 : 0]));
         }
         _uprightCount = static_cast<int>(rows[0].size() / 3);
@@ -40,6 +43,7 @@ private:
     std::vector<Trs> _places;
     std::shared_ptr<const std::vector<glm::vec4>> _rows;
     int _uprightCount = 0;
+    float _greatestScale = 0;
 };
 
 } // namespace osgTessera::scene

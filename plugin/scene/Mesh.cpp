@@ -15,6 +15,7 @@ void Mesh::setPrimitives(std::vector<Primitive> primitives) {
     _primitives = std::move(primitives);
     _hasQuadsOrHeights =
         std::ranges::any_of(_primitives, [](const Primitive& each) { return !each.quads.empty() || each.heightMap(); });
+    _hasVariants = std::ranges::any_of(_primitives, [](const Primitive& each) { return !each.variants.empty(); });
 }
 
 std::size_t Mesh::morphTargetCount() const {
@@ -32,19 +33,20 @@ const Mesh& Mesh::variant(std::string_view name) const {
             std::ranges::find(primitive.variants, name, [](const auto& each) { return std::string_view(each.first); });
         return found == primitive.variants.end() ? primitive.material.get() : found->second.get();
     };
-    if (std::ranges::all_of(_primitives, [&](const Primitive& each) { return materialOf(each) == each.material; }))
+    if (name.empty() || !_hasVariants)
         return *this;
     const std::scoped_lock lock(_variantsMutex);
-    osg::ref_ptr<const Mesh>& made = _variants[std::string(name)];
-    if (!made) {
+    const auto [entry, isNew] = _variants.try_emplace(std::string(name));
+    if (isNew &&
+        std::ranges::any_of(_primitives, [&](const Primitive& each) { return materialOf(each) != each.material; })) {
         std::vector<Primitive> primitives = _primitives;
         for (Primitive& primitive : primitives)
             primitive.material = materialOf(primitive);
         const osg::ref_ptr<Mesh> mesh = new Mesh(std::move(primitives), _outsideFile);
         mesh->_variantName = name;
-        made = mesh;
+        entry->second = mesh;
     }
-    return *made;
+    return entry->second ? *entry->second : *this;
 }
 
 const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
@@ -81,8 +83,10 @@ void Mesh::forEachGLObject(const render::ObjectVisitor& visit, std::size_t primi
     if (!_outlined.empty())
         _outlined[primitive].geometry.forEachGLObject(visit);
     const std::scoped_lock lock(_variantsMutex);
-    for (const auto& [name, mesh] : _variants)
-        mesh->forEachGLObject(visit, primitive);
+    for (const auto& [name, mesh] : _variants) {
+        if (mesh)
+            mesh->forEachGLObject(visit, primitive);
+    }
 }
 
 } // namespace osgTessera::scene

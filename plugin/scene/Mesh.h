@@ -49,10 +49,11 @@ private:
     std::string _outsideFile;
     std::string _variantName; ///< empty unless variant() made it
     bool _hasQuadsOrHeights = false;
+    bool _hasVariants = false;
     mutable std::once_flag _outlinedOnce;
     mutable std::vector<OutlinedGeometry> _outlined;
     mutable std::mutex _variantsMutex;
-    mutable std::map<std::string, osg::ref_ptr<const Mesh>> _variants;
+    mutable std::map<std::string, osg::ref_ptr<const Mesh>> _variants; ///< null for one that changes nothing
     mutable std::once_flag _surfaceOnce;
     mutable std::shared_ptr<const surface::SurfaceMesh> _surface;
 };

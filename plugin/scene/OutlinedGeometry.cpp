@@ -40,10 +40,8 @@ OutlinedGeometry buildOutlinedGeometry(const Primitive& primitive) {
     mesh::OutlineVertices split;
     if (primitive.silhouettePairs.empty()) {
         split = mesh::assignEdgeCoordinates(outline, triangles, primitive.positions().size());
-        std::vector<std::uint32_t> sources = countingTo(primitive.positions().size());
-        sources.insert(sources.end(), split.copied.begin(), split.copied.end());
-        if (!split.copied.empty())
-            vertices = gathered(vertices, sources, buffer.get());
+        if (split.sources.size() != primitive.positions().size() || split.sources != countingTo(split.sources.size()))
+            vertices = gathered(vertices, split.sources, buffer.get());
     } else {
         split.triangles = countingTo(triangles.size());
         for (std::size_t first = 0; first < triangles.size(); first += 3)

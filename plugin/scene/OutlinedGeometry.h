@@ -5,7 +5,7 @@
 namespace osgTessera::scene {
 
 /// A primitive's triangles, in their order, on vertices that carry edge coordinates.
-/// The file's vertices keep their indices, unless there are silhouettes: then no triangle shares any.
+/// With silhouettes, no triangle shares any.
 struct OutlinedGeometry {
     DrawData geometry;
     std::size_t edgeCount = 0; ///< the pairs that are drawn

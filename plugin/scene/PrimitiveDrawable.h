@@ -107,6 +107,7 @@ private:
     // In DrawPrimitive.cpp.
     void drawOnce(osg::RenderInfo& renderInfo, const Program* program) const;
     void drawWithTables(osg::RenderInfo& renderInfo, const Program& program) const;
+    void drawInstances(osg::State& state, const Program& program, std::size_t offset) const;
     void drawCopy(osg::RenderInfo& renderInfo) const;
     bool drawTessellated(osg::RenderInfo& renderInfo) const;
 
@@ -117,6 +118,7 @@ private:
     bool _spansNodes = false;
     render::Style _style;
     const DrawData* _plain = nullptr; ///< in _mesh
+    std::optional<Grain> _grain;      ///< of `_plain`, where it is instanced and keeps its shape
     osg::ref_ptr<const NodeRegion> _region;
     osg::ref_ptr<Pose> _pose;
     osg::ref_ptr<const Instances> _instances;

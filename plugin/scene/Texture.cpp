@@ -4,6 +4,9 @@
 #include "render/Gl.h"
 #include "render/SlopeUpload.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 
 namespace osgTessera::scene {
@@ -69,11 +72,13 @@ void Texture::setSlopes(const std::shared_ptr<const image::HeightMap>& map) {
     const osg::ref_ptr<osg::Image> slopes = new osg::Image;
     slopes->allocateImage(map->width(), map->height(), 1, GL_RG, GL_FLOAT);
     slopes->setDataVariance(osg::Object::UNSPECIFIED);
-    auto* slope = reinterpret_cast<glm::vec2*>(slopes->data());
-    for (int y = 0; y < map->height(); ++y) {
+    const auto fillRow = [&](int y) {
+        auto* slope = reinterpret_cast<glm::vec2*>(slopes->data(0, y));
         for (int x = 0; x < map->width(); ++x)
-            *slope++ = map->slopeAt(x, y);
-    }
+            slope[x] = map->slopeAt(x, y);
+    };
+    // Isolated, because the caller holds a lock that another task may want.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, map->height(), fillRow); });
     _texture->setImage(slopes.get());
 }
 

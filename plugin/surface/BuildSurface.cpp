@@ -6,8 +6,12 @@
 #include "surface/SealDisplacement.h"
 #include "surface/VertexTable.h"
 
+#include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
+
 #include <algorithm>
 #include <map>
+#include <utility>
 
 namespace osgTessera::surface {
 namespace {
@@ -58,23 +62,45 @@ void keepApartIfTheyMove(const Points& points, std::vector<std::uint32_t>& welde
     }
 }
 
-/// Makes the meshlets, and returns the faces' indices in their order.
-std::vector<std::uint32_t> orderFaces(const mesh::FaceList& list, const Points& points, mesh::Indices welded,
-                                      SurfacePrimitive& primitive) {
-    mesh::Meshlets meshlets = mesh::buildMeshlets(list, points.positions, welded);
-    std::uint32_t first = 0;
-    for (const std::uint32_t size : meshlets.sizes) {
-        primitive.meshlets.push_back({first, size});
-        first += size;
-    }
-    primitive.fileFaces = std::move(meshlets.faces);
-    std::vector<std::uint32_t> ordered;
-    ordered.reserve(list.indices.size());
+/// Fills the tables that need no other primitive's edges.
+void buildPrimitive(const PrimitiveInput& input, const mesh::FaceList& list, mesh::Positions positions, bool deforms,
+                    SurfacePrimitive& primitive) {
+    primitive.corners = input.corners();
+    if (primitive.corners == 0)
+        return;
+    primitive.isDoubleSided = input.isDoubleSided;
+    primitive.displacement = input.displacement;
+    primitive.firstPoint = list.firstVertex;
+    primitive.deformation = input.deformation;
+    primitive.fileFaces = mesh::orderIntoMeshlets(list, positions);
+    for (std::uint32_t first = 0; first < primitive.faceCount(); first += mesh::facesPerMeshlet)
+        primitive.meshlets.push_back(
+            {first, static_cast<std::uint32_t>(std::min(mesh::facesPerMeshlet, primitive.faceCount() - first))});
+    fillVertexTable(input, positions.subspan(list.firstVertex), primitive);
+    if (!deforms)
+        primitive.sourceVertices = std::vector<std::uint32_t>();
+}
+
+void fillSides(std::span<const mesh::EdgeSides> inFileOrder, SurfacePrimitive& primitive) {
+    const auto corners = static_cast<std::size_t>(primitive.corners);
+    primitive.sides.reserve(inFileOrder.size());
     for (const std::uint32_t face : primitive.fileFaces) {
-        const mesh::Indices corners = list.indices.subspan(face * list.corners, list.corners);
-        ordered.insert(ordered.end(), corners.begin(), corners.end());
+        for (const mesh::EdgeSides& edge : inFileOrder.subspan(face * corners, corners))
+            primitive.sides.emplace_back(edge.start[0], edge.start[1], edge.end[0], edge.end[1]);
     }
-    return ordered;
+}
+
+void fillPoints(const Points& points, mesh::Indices welded, SurfaceMesh& surface) {
+    const std::vector<vec3> directions = surface.isDisplaced
+                                             ? findDirections(points.lists, points.positions, points.normals, welded)
+                                             : std::vector<vec3>();
+    surface.points.reserve(welded.size() * surface.texelsPerPoint());
+    for (std::size_t point = 0; point < welded.size(); ++point) {
+        surface.points.emplace_back(points.positions[point], 1);
+        surface.points.emplace_back(points.normals[point], 0);
+        if (surface.isDisplaced)
+            surface.points.emplace_back(directions[welded[point]], 0);
+    }
 }
 
 } // namespace
@@ -95,45 +121,26 @@ std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> 
         keepApartIfTheyMove(points, welded);
     for (std::size_t point = 0; point < welded.size(); ++point)
         points.positions[point] = points.positions[welded[point]];
-    // In the file's order, so that which faces decide an edge does not depend on the meshlet builder.
-    const std::vector<std::vector<mesh::EdgeSides>> sides = mesh::findEdgeSides(points.lists, welded);
-
     const auto surface = std::make_shared<SurfaceMesh>();
-    surface->isDisplaced =
-        std::ranges::any_of(inputs, [](const PrimitiveInput& input) { return input.displacement.map != nullptr; });
-    surface->primitives.resize(inputs.size());
-    for (std::size_t i = 0; i < inputs.size(); ++i) {
-        const mesh::FaceList& list = points.lists[i];
-        SurfacePrimitive& primitive = surface->primitives[i];
-        primitive.corners = inputs[i].corners();
-        if (primitive.corners == 0)
-            continue;
-        primitive.isDoubleSided = inputs[i].isDoubleSided;
-        primitive.displacement = inputs[i].displacement;
+    for (const PrimitiveInput& input : inputs) {
+        surface->isDisplaced = surface->isDisplaced || input.displacement.map;
         surface->hasLiveHeights =
-            surface->hasLiveHeights || (primitive.displacement.map && primitive.displacement.map->isLive());
-        primitive.firstPoint = list.firstVertex;
-        primitive.deformation = inputs[i].deformation;
-        const std::vector<std::uint32_t> ordered = orderFaces(list, points, welded, primitive);
-        fillVertexTable(inputs[i], mesh::Positions(points.positions).subspan(list.firstVertex), ordered, primitive);
-        if (!deforms)
-            primitive.sourceVertices = std::vector<std::uint32_t>();
-        primitive.sides.reserve(ordered.size());
-        for (const std::uint32_t face : primitive.fileFaces) {
-            for (const mesh::EdgeSides& edge : std::span(sides[i]).subspan(face * list.corners, list.corners))
-                primitive.sides.emplace_back(edge.start[0], edge.start[1], edge.end[0], edge.end[1]);
-        }
+            surface->hasLiveHeights || (input.displacement.map && input.displacement.map->isLive());
     }
-
-    const std::vector<vec3> directions = surface->isDisplaced
-                                             ? findDirections(points.lists, points.positions, points.normals, welded)
-                                             : std::vector<vec3>();
-    for (std::size_t point = 0; point < welded.size(); ++point) {
-        surface->points.insert(surface->points.end(),
-                               {vec4(points.positions[point], 1), vec4(points.normals[point], 0)});
-        if (surface->isDisplaced)
-            surface->points.emplace_back(directions[welded[point]], 0);
-    }
+    surface->primitives.resize(inputs.size());
+    std::vector<std::vector<mesh::EdgeSides>> sides;
+    const auto buildPart = [&](std::size_t part) {
+        if (part < inputs.size())
+            return buildPrimitive(inputs[part], points.lists[part], points.positions, deforms,
+                                  surface->primitives[part]);
+        // In the file's order, so that which faces decide an edge does not depend on the meshlets.
+        sides = mesh::findEdgeSides(points.lists, welded);
+        fillPoints(points, welded, *surface);
+    };
+    // Isolated, because the caller may hold a lock that another task wants.
+    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, inputs.size() + 1, buildPart); });
+    for (std::size_t i = 0; i < inputs.size(); ++i)
+        fillSides(std::exchange(sides[i], {}), surface->primitives[i]);
     if (surface->isDisplaced)
         sealDisplacement(inputs, points.lists, welded, *surface);
     measureMeshlets(*surface);

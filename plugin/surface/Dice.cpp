@@ -136,19 +136,27 @@ private:
     std::vector<std::uint32_t> _grid;
 };
 
-/// The normal that shaders/vertex.glsl gives.
-vec3 normalAt(const Evaluator& face, const PrimitiveInput& input, const Sample& sample) {
-    const mesh::Indices corners = input.faces().subspan(std::size_t{sample.face} * face.corners, face.corners);
-    mat4x3 corner(0);
-    mat4x3 middle(0);
-    for (int i = 0; i < face.corners; ++i)
-        corner[i] = unitOrZero(input.normals[corners[i]]);
-    for (int i = 0; i < face.corners; ++i)
-        middle[i] = edgeNormal(face.sides[i].p0, corner[i], face.sides[i].p3, corner[(i + 1) % face.corners],
-                               face.rule.curvature);
-    return unitOrZero(face.corners == 4 ? quadNormal(corner, middle, sample.at)
-                                        : triangleNormal(mat3(corner), mat3(middle), vec3(sample.weights)));
-}
+/// The normals that shaders/vertex.glsl gives a face.
+class FaceNormals {
+public:
+    FaceNormals(const Evaluator& face, const PrimitiveInput& input, std::size_t number) : _isQuad(face.corners == 4) {
+        for (int i = 0; i < face.corners; ++i)
+            _corner[i] = unitOrZero(input.normals[input.faces()[number * face.corners + i]]);
+        for (int i = 0; i < face.corners; ++i)
+            _middle[i] = edgeNormal(face.sides[i].p0, _corner[i], face.sides[i].p3, _corner[(i + 1) % face.corners],
+                                    face.rule.curvature);
+    }
+
+    vec3 at(const Sample& sample) const {
+        return unitOrZero(_isQuad ? quadNormal(_corner, _middle, sample.at)
+                                  : triangleNormal(mat3(_corner), mat3(_middle), vec3(sample.weights)));
+    }
+
+private:
+    bool _isQuad;
+    mat4x3 _corner{0};
+    mat4x3 _middle{0};
+};
 
 /// Samples at one place whose normals were alike, as across a UV seam, get the same new one.
 void followDisplacement(const SurfaceMesh& surface, std::span<const Diced> diced, std::vector<Shape>& shapes) {
@@ -224,12 +232,16 @@ std::vector<Shape> placeSamples(const SurfaceMesh& surface, std::span<const Prim
         shape.normals.resize(inputs[p].normals.empty() ? 0 : samples.size());
         tbb::parallel_for(tbb::blocked_range<std::size_t>(0, samples.size(), 256), [&](const auto& range) {
             Evaluator face = evaluatorFor(surface, p, detail, region);
+            std::optional<FaceNormals> normals;
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
-                if (i == range.begin() || samples[i].face != samples[i - 1].face)
+                if (i == range.begin() || samples[i].face != samples[i - 1].face) {
                     face.loadFace(places[samples[i].face]);
+                    if (!shape.normals.empty())
+                        normals.emplace(face, inputs[p], samples[i].face);
+                }
                 shape.positions[i] = face.surfacePoint(samples[i].at);
-                if (!shape.normals.empty())
-                    shape.normals[i] = normalAt(face, inputs[p], samples[i]);
+                if (normals)
+                    shape.normals[i] = normals->at(samples[i]);
             }
         });
     }

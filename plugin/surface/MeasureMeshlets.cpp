@@ -57,7 +57,8 @@ bool reaches(const Box& texels, const image::Rectangle& area, const Displacement
     return meetsAlong(0) && meetsAlong(1);
 }
 
-void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Meshlet& meshlet) {
+/// Flattened, because small vectors that pass through calls take most of its time.
+[[gnu::flatten]] void measure(const SurfaceMesh& surface, const SurfacePrimitive& primitive, Meshlet& meshlet) {
     Evaluator face(surface, primitive, fullSurface(surface));
     meshlet = {
         .firstFace = meshlet.firstFace, .faceCount = meshlet.faceCount, .heightsRevision = surface.heightsRevision};

@@ -49,8 +49,7 @@ void putOutline(const mesh::Outline& outline, mesh::Indices face, const VertexLa
 
 } // namespace
 
-void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPositions, mesh::Indices faces,
-                     SurfacePrimitive& primitive) {
+void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPositions, SurfacePrimitive& primitive) {
     const VertexLayout& layout = primitive.layout = layoutOf(input);
     const auto slots = static_cast<std::size_t>(layout.slots);
     const auto addVertex = [&](std::uint32_t source) {
@@ -77,17 +76,24 @@ void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPosition
         outline.emplace(input.positions, input.triangles, input.outlinePairs);
     std::vector<std::uint32_t> numbers(input.positions.size(), mesh::noIndex);
     const auto corners = static_cast<std::size_t>(primitive.corners);
-    for (std::size_t first = 0; first < faces.size(); first += corners) {
-        for (const std::uint32_t source : faces.subspan(first, corners)) {
+    const std::size_t mostVertices = outline ? input.faces().size() : std::min(input.faces().size(), numbers.size());
+    primitive.vertices.reserve(mostVertices * slots);
+    primitive.cornerVertices.reserve(input.faces().size());
+    primitive.wholeIndices.reserve(primitive.faceCount() * primitive.indicesPerFace());
+    for (const std::uint32_t number : primitive.fileFaces) {
+        const mesh::Indices face = input.faces().subspan(number * corners, corners);
+        for (const std::uint32_t source : face) {
             if (outline || numbers[source] == mesh::noIndex)
                 numbers[source] = addVertex(source);
             primitive.cornerVertices.push_back(numbers[source]);
         }
-        const std::uint32_t* corner = &primitive.cornerVertices[first];
+        const std::uint32_t* corner = &primitive.cornerVertices[primitive.cornerVertices.size() - corners];
         if (outline)
-            putOutline(*outline, faces.subspan(first, corners), layout, &primitive.vertices[corner[0] * slots]);
-        for (std::size_t last = 2; last < corners; ++last)
-            primitive.wholeIndices.insert(primitive.wholeIndices.end(), {corner[0], corner[last - 1], corner[last]});
+            putOutline(*outline, face, layout, &primitive.vertices[corner[0] * slots]);
+        for (std::size_t last = 2; last < corners; ++last) {
+            for (const std::uint32_t index : {corner[0], corner[last - 1], corner[last]})
+                primitive.wholeIndices.push_back(index);
+        }
     }
 }
 

@@ -4,8 +4,7 @@
 
 namespace osgTessera::surface {
 
-/// Fills a primitive's layout, vertices and indices. `faces` are its indices in meshlet order.
-void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPositions, mesh::Indices faces,
-                     SurfacePrimitive& primitive);
+/// Fills a primitive's layout, vertices and indices. Its faces must have been put in order.
+void fillVertexTable(const PrimitiveInput& input, mesh::Positions weldedPositions, SurfacePrimitive& primitive);
 
 } // namespace osgTessera::surface

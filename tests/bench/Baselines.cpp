@@ -158,6 +158,7 @@ public:
         const auto drawUpTo = [&first](std::size_t end) {
             glDrawElements(GL_PATCHES, static_cast<GLsizei>(end - first), GL_UNSIGNED_INT,
                            reinterpret_cast<const void*>(4 * first)); // NOLINT(performance-no-int-to-ptr)
+            glFlush(); // as ours does, so that the driver's threads start on the pixels
             first = end;
         };
         for (std::size_t i = 0; i < _clusters.size(); ++i) {

@@ -47,6 +47,17 @@ std::vector<Input> loadInputs(const std::filesystem::path& folder);
 /// and the peak of memory above idle in megabytes.
 void timeOneLoad(const std::string& how, const std::string& file, int repeats);
 
+struct Cost {
+    double milliseconds = 0;
+    double megabytes = 0;
+};
+
+/// Mesa would keep compiled shaders on disk, from one process to the next.
+inline constexpr const char* noShaderCache = "MESA_SHADER_CACHE_DISABLE=true";
+
+/// timeOneLoad() in a new process, so that no heap, thread pool or cache of ours is warm.
+Cost costOfLoad(const char* how, const std::filesystem::path& file, int repeats = 1);
+
 /// The median frame time of each scene at 1280x720, with the camera circling the origin and the clock running.
 std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::MatrixTransform>>& scenes,
                                const osg::Vec3d& eye);
@@ -55,6 +66,7 @@ std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::M
 std::string verdict(double ratio, double goal);
 
 void benchLoading(const std::vector<Input>& inputs);
+void benchFeatures();
 void benchCrowds();
 void benchQueries();
 void benchOutlines();

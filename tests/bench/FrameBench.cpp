@@ -8,7 +8,6 @@
 #include <osg/Geometry>
 #include <osg/LineWidth>
 #include <osg/PolygonOffset>
-#include <osg/Switch>
 
 #include <random>
 #include <set>
@@ -79,12 +78,14 @@ std::vector<double> frameTimes(int rounds, const std::vector<osg::ref_ptr<osg::M
     offscreen::OffscreenViewer viewer(1280, 720);
     // Or else a contender could win by leaving out what is small.
     viewer.camera().setCullingMode(viewer.camera().getCullingMode() & ~osg::CullSettings::SMALL_FEATURE_CULLING);
-    const osg::ref_ptr<osg::Switch> chooser = new osg::Switch;
+    const osg::ref_ptr<osg::Group> chooser = new osg::Group;
     std::vector<std::function<double()>> contenders;
     for (unsigned i = 0; i < scenes.size(); ++i) {
         chooser->addChild(scenes[i]);
         contenders.emplace_back([&, i, frame = 0.0]() mutable {
-            chooser->setSingleChildOn(i);
+            // Not by a switch, whose hidden children are still updated: one contender would pay for another's skinning.
+            for (const osg::ref_ptr<osg::MatrixTransform>& scene : scenes)
+                scene->setNodeMask(scene == scenes[i] ? ~0U : 0);
             viewer.look(offscreen::poseAlong({eye, {}}, offscreen::Motion::Rotate, ++frame / rounds));
             viewer.setTime(frame / 30);
             return millisecondsOf([&] { viewer.frame(); });

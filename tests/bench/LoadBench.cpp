@@ -1,5 +1,6 @@
 #include "bench/Bench.h"
 #include "offscreen/OffscreenViewer.h"
+#include "programs/Programs.h"
 
 #include <assimp/Importer.hpp>
 #include <fmt/core.h>
@@ -12,9 +13,9 @@
 #include <tiny_gltf.h>
 
 #include <array>
-#include <cstdio>
 #include <fstream>
 #include <optional>
+#include <sstream>
 
 namespace bench {
 namespace {
@@ -49,24 +50,16 @@ std::shared_ptr<void> loadWith(const std::string& how, const std::string& file) 
     throw std::runtime_error(error);
 }
 
-struct Cost {
-    double milliseconds = 0;
-    double megabytes = 0;
-};
+} // namespace
 
-/// A new process for each load, so that no heap, thread pool or cache of ours is warm.
-Cost timeInNewProcess(const char* how, const std::filesystem::path& file, int repeats) {
-    setenv("BENCH_PROGRAM", std::filesystem::read_symlink("/proc/self/exe").c_str(), 1);
-    setenv("BENCH_FILE", file.c_str(), 1);
-    FILE* output = popen(fmt::format(R"("$BENCH_PROGRAM" --once {} "$BENCH_FILE" {})", how, repeats).c_str(), "r");
+Cost costOfLoad(const char* how, const std::filesystem::path& file, int repeats) {
+    const fixtures::Outcome outcome = fixtures::run(
+        {noShaderCache, std::filesystem::read_symlink("/proc/self/exe"), "--once", how, file, std::to_string(repeats)});
     Cost cost;
-    const bool hasAnswer = output && std::fscanf(output, "%lf %lf", &cost.milliseconds, &cost.megabytes) == 2;
-    if (!output || pclose(output) != 0 || !hasAnswer)
-        throw std::runtime_error("cannot time " + file.string());
+    if (!(std::istringstream(outcome.output) >> cost.milliseconds >> cost.megabytes))
+        throw std::runtime_error("cannot time " + file.string() + ": " + outcome.errors);
     return cost;
 }
-
-} // namespace
 
 std::string verdict(double ratio, double goal) {
     return goal == 0 ? "" : fmt::format("{}x, {}", goal, ratio >= goal ? "met" : "MISSED");
@@ -102,7 +95,7 @@ void benchLoading(const std::vector<Input>& inputs) {
     for (const Input& input : inputs) {
         osgDB::writeNodeFile(*osgDB::readRefNodeFile(input.file), stored);
         const auto contender = [&input](const char* how, const std::filesystem::path& file) {
-            return [&input, how, file] { return timeInNewProcess(how, file, input.repeats).milliseconds; };
+            return [&input, how, file] { return costOfLoad(how, file, input.repeats).milliseconds; };
         };
         const std::vector<double> times = race(9, {contender("tinygltf", input.file), contender("plugin", input.file)});
         const std::vector<double> others =
@@ -110,8 +103,7 @@ void benchLoading(const std::vector<Input>& inputs) {
         const double ratio = times[0] / times[1];
         fmt::print("| {} | {:.1f} | {:.1f} | {:.1f}x | {} | {:.0f} | {:.0f} | {:.0f} | {:.0f} | {:.1f} |\n",
                    input.label, times[0], times[1], ratio, verdict(ratio, input.goal), others[0], others[1], others[2],
-                   timeInNewProcess("plugin", input.file, 1).megabytes,
-                   static_cast<double>(file_size(input.file)) / (1 << 20));
+                   costOfLoad("plugin", input.file).megabytes, static_cast<double>(file_size(input.file)) / (1 << 20));
     }
 }
 

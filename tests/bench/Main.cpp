@@ -10,6 +10,7 @@ int main(int argc, char** argv) try {
     }
     const std::vector<std::pair<std::string, std::function<void()>>> parts{
         {"load", [] { bench::benchLoading(bench::loadInputs(TESSERA_BENCH_FILES)); }},
+        {"features", bench::benchFeatures},
         {"crowds", bench::benchCrowds},
         {"queries", bench::benchQueries},
         {"outlines", bench::benchOutlines},

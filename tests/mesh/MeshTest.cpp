@@ -150,15 +150,12 @@ TEST(Outline, SharedVerticesKeepEachTrianglesChannelsAndCorners) {
         const Shape soup = randomSoup(random);
         const Outline outline(soup.positions, soup.triangles, soup.outline);
         const OutlineVertices split = assignEdgeCoordinates(outline, soup.triangles, soup.positions.size());
-        std::vector<std::uint32_t> original(soup.positions.size());
-        std::iota(original.begin(), original.end(), 0);
-        original.insert(original.end(), split.copied.begin(), split.copied.end());
 
         ASSERT_EQ(split.triangles.size(), soup.triangles.size());
         for (std::size_t first = 0; first < split.triangles.size(); first += 3) {
             std::array<EdgeCoordinates, 3> stored{};
             for (std::size_t corner = 0; corner < 3; ++corner) {
-                ASSERT_EQ(original.at(split.triangles[first + corner]), soup.triangles[first + corner]);
+                ASSERT_EQ(split.sources.at(split.triangles[first + corner]), soup.triangles[first + corner]);
                 stored[corner] = split.coordinates.at(split.triangles[first + corner]);
             }
             ASSERT_EQ(channelsOf(stored),
@@ -172,6 +169,31 @@ TEST(Outline, BoxesAndGridsNeedNoCopies) {
     grid.outlineQuads();
     for (const Shape& shape : {box({0, 0, 0}, {9, 1, 3}), grid}) {
         const Outline outline(shape.positions, shape.triangles, shape.outline);
-        EXPECT_EQ(assignEdgeCoordinates(outline, shape.triangles, shape.positions.size()).copied.size(), 0U);
+        EXPECT_EQ(assignEdgeCoordinates(outline, shape.triangles, shape.positions.size()).sources.size(),
+                  shape.positions.size());
+    }
+}
+
+TEST(Outline, VerticesOfOtherPrimitivesChangeNothing) {
+    std::mt19937 random(9);
+    for (int round = 0; round < 100; ++round) {
+        const Shape soup = randomSoup(random);
+        Shape sparse = soup;
+        sparse.positions.assign(soup.positions.size() * 50 + 1000, soup.positions.front());
+        for (std::size_t i = 0; i < soup.positions.size(); ++i)
+            sparse.positions[50 * i + 7] = soup.positions[i];
+        for (std::vector<std::uint32_t>* indices : {&sparse.triangles, &sparse.outline})
+            std::ranges::for_each(*indices, [](std::uint32_t& index) { index = 50 * index + 7; });
+
+        const Outline alone(soup.positions, soup.triangles, soup.outline);
+        const Outline among(sparse.positions, sparse.triangles, sparse.outline);
+        const OutlineVertices expected = assignEdgeCoordinates(alone, soup.triangles, soup.positions.size());
+        const OutlineVertices split = assignEdgeCoordinates(among, sparse.triangles, sparse.positions.size());
+        EXPECT_EQ(among.drawnPairs(), alone.drawnPairs());
+        EXPECT_LE(split.sources.size(), expected.sources.size());
+        for (std::size_t i = 0; i < split.triangles.size(); ++i) {
+            ASSERT_EQ(split.sources.at(split.triangles[i]), sparse.triangles[i]);
+            ASSERT_EQ(split.coordinates.at(split.triangles[i]), expected.coordinates[expected.triangles[i]]);
+        }
     }
 }

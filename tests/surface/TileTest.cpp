@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <cstring>
 #include <numeric>
 #include <random>
 
@@ -109,13 +110,35 @@ TEST(Meshlets, HoldEveryFaceOnce) {
         const std::vector<std::uint32_t> repeated(indices.begin(), indices.begin() + 12);
         indices.insert(indices.end(), repeated.begin(), repeated.end());
 
-        mesh::Meshlets meshlets =
-            mesh::buildMeshlets({indices, corners, 0}, shape.positions, mesh::weld(shape.positions));
-        EXPECT_LE(std::ranges::max(meshlets.sizes), mesh::facesPerMeshlet);
-        EXPECT_EQ(std::accumulate(meshlets.sizes.begin(), meshlets.sizes.end(), 0U), indices.size() / corners);
+        std::vector<std::uint32_t> order = mesh::orderIntoMeshlets({indices, corners, 0}, shape.positions);
         std::vector<std::uint32_t> all(indices.size() / corners);
         std::iota(all.begin(), all.end(), 0);
-        std::ranges::sort(meshlets.faces);
-        EXPECT_EQ(meshlets.faces, all);
+        std::ranges::sort(order);
+        EXPECT_EQ(order, all);
     }
+}
+
+TEST(Meshlets, AreCompactAndFaceOneWayWhateverTheFilesOrder) {
+    const fixtures::Shape ring = fixtures::torus(128, 32);
+    std::vector<std::array<std::uint32_t, 4>> quads(ring.quads.size() / 4);
+    std::memcpy(quads.data(), ring.quads.data(), ring.quads.size() * sizeof(std::uint32_t));
+    std::ranges::shuffle(quads, std::mt19937(3));
+    const std::vector<std::uint32_t> order =
+        mesh::orderIntoMeshlets({{quads.front().data(), ring.quads.size()}, 4, 0}, ring.positions);
+    int withinAHemisphere = 0;
+    for (std::size_t first = 0; first < order.size(); first += mesh::facesPerMeshlet) {
+        const auto faces = std::span(order).subspan(first, mesh::facesPerMeshlet);
+        glm::vec3 center(0);
+        glm::vec3 axis(0);
+        for (const std::uint32_t face : faces) {
+            center += ring.positions[quads[face][0]] / 64.0f;
+            axis += ring.normals[quads[face][0]];
+        }
+        // Eight quads by eight reach about 0.4 from their middle, and the ring is 2.8 across.
+        for (const std::uint32_t face : faces)
+            EXPECT_LT(distance(center, ring.positions[quads[face][0]]), 0.7f);
+        withinAHemisphere +=
+            std::ranges::all_of(faces, [&](std::uint32_t face) { return dot(axis, ring.normals[quads[face][0]]) > 0; });
+    }
+    EXPECT_GE(withinAHemisphere, 60) << "of 64";
 }
