@@ -144,14 +144,14 @@ PURE bool facesAway(vec3 a, vec3 b, vec3 c, vec3 d, bool isQuad, float stray) {
 
 // For the face in hand, once it has been measured.
 PURE Dicing measureTile(Tile tile) {
-    vec3 points[4];
+    mat4x3 points = mat4x3(0.0f);
     for (int i = 0; i < corners; ++i) {
         vec3 point = toMetric(surfacePoint(toFraction(i == 0 ? tile.a : i == 1 ? tile.b : i == 2 ? tile.c : tile.d)));
         STORE(points, i, point)
     }
     vec3 a = points[0], b = points[1], c = points[2], d = points[3];
 
-    vec4 lines[4];
+    mat4 lines = mat4(0.0f);
     for (int i = 0; i < corners; ++i) {
         bool isLast = i == 3 || (i == 2 && !tile.isQuad);
         vec4 line = measureLine(i == 0 ? tile.a : i == 1 ? tile.b : i == 2 ? tile.c : tile.d,

@@ -6,6 +6,27 @@
 
 namespace osgTessera::editor {
 
+namespace {
+
+/// Of a node with all below it, and of its own mesh.
+void setMasks(osg::Group& node, osg::Node::NodeMask whole, osg::Node::NodeMask mesh) {
+    node.setNodeMask(whole);
+    for (unsigned i = 0; i < node.getNumChildren(); ++i) {
+        if (node.getChild(i)->asDrawable())
+            node.getChild(i)->setNodeMask(mesh);
+    }
+}
+
+osg::Node::NodeMask meshMaskOf(const osg::Group& node) {
+    for (unsigned i = 0; i < node.getNumChildren(); ++i) {
+        if (node.getChild(i)->asDrawable())
+            return node.getChild(i)->getNodeMask();
+    }
+    return ~0U;
+}
+
+} // namespace
+
 /// Every change is the same command, since a model's copy is cheap.
 class Document::Step : public QUndoCommand {
 public:
@@ -106,14 +127,25 @@ void Document::exportBaked(const QString& path) {
 }
 
 void Document::change(const QString& label, const std::function<void(Model&)>& change, int gesture) {
-    _jobs.add(label, [=, this, file = _filesOpened] {
+    _jobs.add(label, [=, this, file = _filesOpened]() -> Jobs::Work {
         Model model = _model;
         if (file == _filesOpened)
             change(model);
-        if (!model.isSameAs(_model))
-            _history.push(new Step(*this, label, model, gesture));
-        return Jobs::Work();
+        if (model.isSameAs(_model))
+            return {};
+        return oncePrepared(model, [=, this] { _history.push(new Step(*this, label, model, gesture)); });
     });
+}
+
+Jobs::Work Document::oncePrepared(const Model& model, const Jobs::Finish& finish) const {
+    if (const std::function<void()> prepare = _scene->preparation(model, _overrides)) {
+        return [prepare, finish](const Task&) {
+            prepare();
+            return finish;
+        };
+    }
+    finish();
+    return {};
 }
 
 void Document::edit(const QString& label, const std::function<void(Model&, const Task&)>& edit, int gesture) {
@@ -168,7 +200,7 @@ void Document::show(const Model& model) {
 void Document::takeScene(std::shared_ptr<LiveScene> scene) {
     for (int node = 0; node < _model.nodeCount(); ++node) {
         if (scene->node(node))
-            scene->node(node)->setNodeMask(_scene->node(node)->getNodeMask());
+            setMasks(*scene->node(node), _scene->node(node)->getNodeMask(), meshMaskOf(*_scene->node(node)));
     }
     _scene = std::move(scene);
     _scene->setOverrides(_overrides);
@@ -185,7 +217,7 @@ void Document::select(Nodes nodes) {
 void Document::setHidden(const Nodes& nodes, bool isHidden) {
     for (const int node : nodes) {
         if (_scene->node(node))
-            _scene->node(node)->setNodeMask(isHidden ? 0 : ~0U);
+            setMasks(*_scene->node(node), isHidden ? 0 : ~0U, ~0U);
     }
     Q_EMIT changed(NewVisibility);
 }
@@ -196,15 +228,14 @@ void Document::isolate() {
         for (int node = selected; node >= 0 && !isKept[node]; node = _scene->facts(node).parent)
             isKept[node] = true;
     }
-    std::array<Nodes, 2> byVisibility;
     for (int node = 0; node < _model.nodeCount() && !_selection.empty(); ++node) {
         int above = node;
         while (above >= 0 && !std::ranges::binary_search(_selection, above))
             above = _scene->facts(above).parent;
-        byVisibility[isKept[node] || above >= 0 ? 1 : 0].push_back(node);
+        if (_scene->node(node))
+            setMasks(*_scene->node(node), isKept[node] || above >= 0 ? ~0U : 0, above >= 0 ? ~0U : 0);
     }
-    setHidden(byVisibility[0], true);
-    setHidden(byVisibility[1], false);
+    Q_EMIT changed(NewVisibility);
 }
 
 void Document::showAll() {
@@ -215,9 +246,14 @@ void Document::showAll() {
 
 void Document::setOverrides(const Settings& overrides) {
     _overrides = overrides;
-    if (_scene)
-        _scene->setOverrides(overrides);
-    Q_EMIT changed(NewValues);
+    const auto apply = [this] {
+        if (_scene)
+            _scene->setOverrides(_overrides);
+        Q_EMIT changed(NewValues);
+    };
+    if (!_scene || !_scene->preparation(_model, overrides))
+        return apply();
+    _jobs.addFirst(tr("Tessellating"), [this, apply] { return oncePrepared(_model, apply); });
 }
 
 void Document::setShowing(const Showing& showing) {

@@ -56,7 +56,7 @@ public:
 
     bool isHidden(int node) const { return _scene->node(node)->getNodeMask() == 0; }
     void setHidden(const Nodes& nodes, bool isHidden);
-    /// Hides all that is neither selected, nor above or below a selected node.
+    /// Hides every mesh that is neither selected nor below a selected node.
     void isolate();
     void showAll();
 
@@ -79,6 +79,8 @@ Q_SIGNALS:
 private:
     class Step;
 
+    /// Runs `finish` now, unless large meshes must first be made ready to tessellate.
+    Jobs::Work oncePrepared(const Model& model, const Jobs::Finish& finish) const;
     void show(const Model& model);
     void takeScene(std::shared_ptr<LiveScene> scene);
 

@@ -27,13 +27,14 @@ Document::Document(const Container& container, UriScope scope, SuppliedBytes sup
             _meshoptViews[i];
     }
     findDracoAccessors();
-    _mostDecompressedBytes = (std::size_t{256} << 20) + 256 * bufferBytes();
+    _bufferBytes = countBufferBytes();
+    _decompressed.earn(_bufferBytes);
 }
 
 void Document::findDracoAccessors() {
     for (const Json& mesh : all(Collection::Meshes)) {
         for (const Json& primitive : itemsOf(memberOf(mesh, "primitives"))) {
-            const Json& draco = memberOf(memberOf(primitive, "extensions"), "KHR_draco_mesh_compression");
+            const Json& draco = extensionOf(primitive, "KHR_draco_mesh_compression");
             if (!draco.IsObject())
                 continue;
             const int view = memberOf(draco, "bufferView").GetInt();
@@ -74,7 +75,7 @@ std::optional<Bytes> Document::dracoElements(int index, tinygltf::Accessor& acce
 
 std::optional<BufferView> Document::decompressedView(int index, const tinygltf::BufferView& view) const {
     for (const std::string_view name : {"EXT_meshopt_compression", "KHR_meshopt_compression"}) {
-        const Json& extension = memberOf(memberOf(all(Collection::BufferViews)[index], "extensions"), name);
+        const Json& extension = extensionOf(all(Collection::BufferViews)[index], name);
         if (!extension.IsObject())
             continue;
         const auto decode = [&] {
@@ -175,7 +176,7 @@ std::string Document::outsideBuffer() const {
     return {};
 }
 
-std::size_t Document::bufferBytes() const {
+std::size_t Document::countBufferBytes() const {
     std::size_t total = 0;
     for (const auto& [place, bytes] : _supplied)
         total += place.first == Collection::BufferViews ? bytes.data.size() : 0;
@@ -188,9 +189,9 @@ std::size_t Document::bufferBytes() const {
 }
 
 void Document::admitDecompressed(std::size_t bytes) const {
-    if ((_decompressedBytes += bytes) > _mostDecompressedBytes)
+    if (!_decompressed.spend(bytes))
         throw Error("it takes the decompressed data past {} MB, far more than the buffers hold",
-                    _mostDecompressedBytes >> 20);
+                    _decompressed.megabytes());
 }
 
 } // namespace osgTessera::document

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/Allowance.h"
 #include "document/Bytes.h"
 #include "document/Container.h"
 #include "document/Decompress.h"
@@ -61,13 +62,14 @@ public:
     std::string outsideBuffer() const;
 
     /// The size of all buffers that have data.
-    std::size_t bufferBytes() const;
+    std::size_t bufferBytes() const { return _bufferBytes; }
 
 private:
     template <typename Object>
     Object parse(Collection collection, int index) const;
     Bytes readBuffer(std::size_t index, const Container& container) const;
 
+    std::size_t countBufferBytes() const;
     void admitDecompressed(std::size_t bytes) const;
     void findDracoAccessors();
     std::optional<BufferView> decompressedView(int index, const tinygltf::BufferView& view) const;
@@ -80,8 +82,9 @@ private:
     std::map<int, DracoPlace> _dracoPlaces;              ///< by accessor
     mutable std::map<int, Lazy<DracoMesh>> _dracoMeshes; ///< by view
     mutable std::map<int, Lazy<Bytes>> _meshoptViews;
-    mutable std::atomic<std::size_t> _decompressedBytes = 0;
-    std::size_t _mostDecompressedBytes = 0;
+    mutable Allowance _decompressed{256, 256};
+    std::size_t _bufferBytes = 0;
+
     JsonTree _tree;
     UriScope _scope;
     SuppliedBytes _supplied;

@@ -20,20 +20,6 @@ void forEachMaterialHolder(Primitive& primitive, const Visit& visit) {
     }
 }
 
-/// A child's lower levels of detail stand beside it.
-Nodes childrenOf(const document::Asset& asset, int node) {
-    Nodes children;
-    for (const Tree& child : itemsIn(at(asset.get(Collection::Nodes, node), "children"))) {
-        children.push_back(indexIn(child));
-        for (const Tree& level :
-             itemsIn(at(asset.get(Collection::Nodes, indexIn(child)), "extensions", "MSFT_lod", "ids"))) {
-            if (indexIn(level) >= 0 && indexIn(level) < asset.count(Collection::Nodes))
-                children.push_back(indexIn(level));
-        }
-    }
-    return children;
-}
-
 } // namespace
 
 std::set<int> materialsOf(const Tree& mesh) {
@@ -44,11 +30,30 @@ std::set<int> materialsOf(const Tree& mesh) {
     return materials;
 }
 
+Nodes lowerLevelsOf(const document::Asset& asset, int node) {
+    Nodes levels;
+    for (const Tree& level : itemsIn(at(asset.get(Collection::Nodes, node), "extensions", "MSFT_lod", "ids"))) {
+        if (indexIn(level) >= 0 && indexIn(level) < asset.count(Collection::Nodes))
+            levels.push_back(indexIn(level));
+    }
+    return levels;
+}
+
 std::vector<int> parentsOf(const document::Asset& asset) {
     std::vector<int> parents(asset.count(Collection::Nodes), -1);
     for (int node = 0; node < asset.count(Collection::Nodes); ++node) {
         for (const Tree& child : itemsIn(at(asset.get(Collection::Nodes, node), "children")))
             parents[indexIn(child)] = node;
+    }
+    // A lower level stands beside the highest, unless a broken file would make that a cycle.
+    for (int node = 0; node < asset.count(Collection::Nodes); ++node) {
+        for (const int level : lowerLevelsOf(asset, node)) {
+            int above = parents[node];
+            while (above >= 0 && above != level)
+                above = parents[above];
+            if (parents[level] < 0 && above < 0)
+                parents[level] = parents[node];
+        }
     }
     return parents;
 }
@@ -75,8 +80,9 @@ Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes) {
     };
     std::ranges::for_each(nodes, add);
     for (std::size_t i = 0; i < all.size(); ++i) { // NOLINT(modernize-loop-convert): it grows
-        for (const int child : childrenOf(asset, all[i]))
-            add(child);
+        std::ranges::for_each(lowerLevelsOf(asset, all[i]), add);
+        for (const Tree& child : itemsIn(at(asset.get(Collection::Nodes, all[i]), "children")))
+            add(indexIn(child));
     }
     return all;
 }

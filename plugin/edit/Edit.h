@@ -21,6 +21,9 @@ inline constexpr const char* edgeVisibilityExtension = "EXT_mesh_primitive_edge_
 /// For each node, its parent or -1.
 std::vector<int> parentsOf(const document::Asset& asset);
 
+/// Those that its MSFT_lod names.
+Nodes lowerLevelsOf(const document::Asset& asset, int node);
+
 /// The nodes and all below them, each once.
 Nodes subtreesOf(const document::Asset& asset, const Nodes& nodes);
 

@@ -138,8 +138,10 @@ Nodes Model::nodesNamed(std::string_view name) const {
     Nodes found;
     for (int node = 0; node < nodeCount(); ++node) {
         if (const document::Tree& own = document::at(_asset->get(Collection::Nodes, node), "name");
-            own.is_string() && document::stringIn(own) == name)
+            own.is_string() && document::stringIn(own) == name) {
             found.push_back(node);
+            std::ranges::copy(edit::lowerLevelsOf(*_asset, node), std::back_inserter(found));
+        }
     }
     return found;
 }

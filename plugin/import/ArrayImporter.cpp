@@ -10,9 +10,6 @@ constexpr std::size_t bytesPerSharedBuffer = std::size_t{1} << 20;
 /// OSG searches a buffer's list of arrays for each one that is added or removed.
 constexpr unsigned arraysPerSharedBuffer = 64;
 
-constexpr std::size_t budgetFloor = std::size_t{256} << 20;
-constexpr std::size_t budgetPerBufferByte = 64;
-
 bool allFinite(std::span<const float> values) {
     unsigned others = 0; // no early exit, so that the loop is vectorised
     for (const float value : values)
@@ -49,14 +46,15 @@ void BufferPool::place(osg::DrawElements& elements) {
 }
 
 ArrayImporter::ArrayImporter(const document::Document& document)
-    : _document(document), _cache(document.all(document::Collection::Accessors).size()),
-      _budget(budgetFloor + budgetPerBufferByte * document.bufferBytes()) {}
+    : _document(document), _cache(document.all(document::Collection::Accessors).size()) {
+    _allowance.earn(document.bufferBytes());
+}
 
 void ArrayImporter::charge(document::Collection collection, int index, std::size_t elements,
                            std::size_t bytesPerElement) {
-    if ((_spent += elements * bytesPerElement) > _budget)
+    if (!_allowance.spend(elements * bytesPerElement))
         throw document::Error("{}[{}]: its {} elements take the model past {} MB, far more than its buffers hold",
-                              nameOf(collection), index, elements, _budget >> 20);
+                              nameOf(collection), index, elements, _allowance.megabytes());
 }
 
 document::AccessorView ArrayImporter::view(int accessor, std::size_t bytesPerElement) {

@@ -71,8 +71,7 @@ private:
     const document::Document& _document;
     std::vector<document::Lazy<Cached>> _cache;
     /// Accessors can overlap, or have no data at all, so a small file could otherwise ask for any amount of memory.
-    std::size_t _budget;
-    std::atomic<std::size_t> _spent = 0;
+    document::Allowance _allowance{256, 64};
 };
 
 } // namespace osgTessera::import

@@ -23,11 +23,6 @@ void read(const Json& value, Vector& target) {
         target[i] = value[i].GetFloat();
 }
 
-const Json& holderIn(const Json& material, std::string_view holder) {
-    return holder.empty() ? material
-                          : memberOf(isExtension(holder) ? memberOf(material, "extensions") : material, holder);
-}
-
 render::MaterialFactors readFactors(const tinygltf::Material& material, const Json& json) {
     render::MaterialFactors factors;
     for (const FactorName& factor : factorNames(factors)) {
@@ -71,7 +66,7 @@ render::UvTransform readTransform(const Json& extension) {
 
 /// Takes the UV set and the transform from a textureInfo. False if it gives neither.
 bool readPlacement(const Json& info, scene::TextureMap& map) {
-    const Json& transform = memberOf(memberOf(info, "extensions"), "KHR_texture_transform");
+    const Json& transform = document::extensionOf(info, "KHR_texture_transform");
     const Json& overriding = memberOf(transform, "texCoord");
     const Json& uvSet = overriding.IsUint() ? overriding : memberOf(info, "texCoord");
     if (uvSet.IsUint())

@@ -99,4 +99,18 @@ osg::ref_ptr<osg::LOD> importLevels(const Json& node, std::size_t levels) {
     return lod;
 }
 
+void alignLevel(osg::MatrixTransform& level, const osg::LOD& levels) {
+    const osg::MatrixTransform& highest = *levels.getChild(0)->asTransform()->asMatrixTransform();
+    if (!level.getMatrix().isIdentity() || scene::mirrors(highest.getMatrix()))
+        return;
+    const auto miss = [&] {
+        return (level.getBound().center() - highest.getBound().center()).length() +
+               std::abs(level.getBound().radius() - highest.getBound().radius());
+    };
+    const float unmoved = miss();
+    level.setMatrix(highest.getMatrix());
+    if (!(miss() < 0.5f * unmoved))
+        level.setMatrix({});
+}
+
 } // namespace osgTessera::import

@@ -5,6 +5,7 @@
 #include "scene/Pose.h"
 
 #include <osg/LOD>
+#include <osg/MatrixTransform>
 
 // What one glTF node says of itself.
 
@@ -22,5 +23,9 @@ osg::ref_ptr<scene::Pose> importPose(ArrayImporter& arrays, int node, const scen
 
 /// For a node with MSFT_lod, and so with `levels` in all. It has their ranges, but no children yet.
 osg::ref_ptr<osg::LOD> importLevels(const document::Json& node, std::size_t levels);
+
+/// Microsoft's tools leave a lower level with no transform, and mean the highest's; others mean none. This takes the
+/// one that puts it nearer to the highest level.
+void alignLevel(osg::MatrixTransform& level, const osg::LOD& levels);
 
 } // namespace osgTessera::import

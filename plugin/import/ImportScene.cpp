@@ -5,6 +5,8 @@
 #include "import/ImportNode.h"
 #include "import/ImportRig.h"
 #include "import/MeshImporter.h"
+#include "import/Skipped.h"
+#include "import/WorkLimits.h"
 #include "scene/Axes.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
@@ -40,11 +42,6 @@ struct Placement {
     osg::ref_ptr<osg::LOD> levels = nullptr; ///< which it is one of
 };
 
-/// So that a small file cannot ask for a frame that never ends.
-constexpr std::uint64_t mostIndicesDrawn = 6'000'000'000;
-constexpr std::uint64_t indicesOfATessellatedDraw = 30'000; ///< that take as long as its set-up
-constexpr std::uint64_t indicesThatTheBudgetAllows = 60'000'000;
-
 const Json& chooseScene(const document::Document& document, const ReadOptions& options, document::Warnings& warnings) {
     const std::span<const Json> scenes = document.all(Collection::Scenes);
     const Json& stated = memberOf(document.root(), "scene");
@@ -56,14 +53,6 @@ const Json& chooseScene(const document::Document& document, const ReadOptions& o
                               scenes.size());
     warnings.add("scenes: there are none, so nothing is drawn");
     return stated;
-}
-
-void warnOfSkippedFeatures(const document::Document& document, document::Warnings& warnings) {
-    for (const Json& name : itemsOf(memberOf(document.root(), "extensionsUsed"))) {
-        if (!document::isSupportedExtension(document::textOf(name)) &&
-            !document::isMetadataExtension(document::textOf(name)))
-            warnings.add("extensionsUsed: {} is not read, and the model draws without it", document::textOf(name));
-    }
 }
 
 class SceneImporter {
@@ -84,6 +73,10 @@ public:
         checkDrawableCount();
         decodeImages();
         forEachPlacement([this](Placement& placement) { createDrawables(placement); });
+        for (const Placement& placement : _placements) {
+            if (placement.levels)
+                alignLevel(*_result.nodes[placement.node], *placement.levels);
+        }
         importRig(_meshes.arrays(), _result.nodes, _options, *_root, _warnings);
         if (!_options.environment.empty())
             Environment::open(_options.environment).applyTo(*_root);
@@ -161,10 +154,10 @@ private:
         const tinygltf::Node source = _document.node(placement.node);
         const osg::ref_ptr<osg::MatrixTransform> node = new osg::MatrixTransform(matrixOf(source));
         node->setName(source.name);
-        const Json& extensions = memberOf(_document.all(Collection::Nodes)[placement.node], "extensions");
-        if (memberOf(memberOf(extensions, "KHR_node_visibility"), "visible").IsFalse())
+        const Json& json = _document.all(Collection::Nodes)[placement.node];
+        if (memberOf(document::extensionOf(json, "KHR_node_visibility"), "visible").IsFalse())
             node->setNodeMask(0);
-        copyExtras(_document.all(Collection::Nodes)[placement.node], *node);
+        copyExtras(json, *node);
         if (placement.own)
             scene::storeSettings(*node, *placement.own);
         if (source.mesh >= 0)
@@ -199,38 +192,7 @@ private:
         std::size_t count = 0;
         for (const Placement& placement : _placements)
             count += placement.mesh ? placement.mesh->mesh->primitives().size() : 0;
-        const std::size_t limit = 250'000 + 32 * (_placements.size() + _document.all(Collection::Accessors).size());
-        if (count > limit)
-            throw document::Error("nodes: they use primitives {} times, and a file of this size may {} times", count,
-                                  limit);
-    }
-
-    /// The host's own options may ask for any amount of work, but a file may not.
-    void checkWork(const scene::PrimitiveDrawable& drawable) {
-        std::uint64_t indices = drawable.primitive().elements().getNumIndices();
-        if (const pipeline::Tessellation* tessellation = drawable.tessellation();
-            tessellation && !_options.settings.has(Setting::Tessellation)) {
-            const auto level = static_cast<std::uint64_t>(std::max(tessellation->detail.level, 1.0f));
-            indices = std::max(
-                indices, std::clamp(indices * level * level, indicesOfATessellatedDraw, indicesThatTheBudgetAllows));
-        }
-        if ((_indicesDrawn += drawable.copyCount() * indices) > mostIndicesDrawn)
-            throw document::Error("nodes: with their instances and settings, they draw more than {} triangles",
-                                  mostIndicesDrawn / 3);
-    }
-
-    /// Tessellation builds tables for each mesh, even where meshes share their accessors.
-    void chargeTessellation(const Placement& placement) {
-        const scene::Mesh& mesh = *placement.mesh->mesh;
-        if (_options.settings.has(Setting::Tessellation) || !scene::resolveTessellation(mesh, *placement.effective) ||
-            _isCharged[placement.mesh->index].test_and_set())
-            return;
-        for (const scene::Primitive& primitive : mesh.primitives()) {
-            const int index = placement.mesh->index;
-            _meshes.arrays().charge(Collection::Meshes, index, primitive.elements().getNumIndices(), 32);
-            _meshes.arrays().charge(Collection::Meshes, index, primitive.positions().size(),
-                                    primitive.heightMap() ? 8 : 0);
-        }
+        _limits.checkCount(count, _placements.size());
     }
 
     /// Decodes the images that will be drawn, side by side, largest first.
@@ -267,7 +229,7 @@ private:
     void createDrawables(const Placement& placement) {
         if (!placement.mesh || placement.mesh->mesh->primitives().empty())
             return;
-        chargeTessellation(placement);
+        _limits.chargeTables(*placement.mesh, *placement.effective);
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
         const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
@@ -284,7 +246,7 @@ private:
             drawable->setPose(pose.get());
             drawable->setInstances(instances.get());
             drawable->applySettings(*placement.effective, _warn);
-            checkWork(*drawable);
+            _limits.chargeDrawing(*drawable);
             node->addChild(drawable);
         }
         if (const auto region =
@@ -297,11 +259,10 @@ private:
     document::Warnings& _warnings;
     const scene::ImageSource::Warn _warn = [this](const std::string& message) { _warnings.add("{}", message); };
     MeshImporter _meshes;
+    WorkLimits _limits{_meshes.arrays(), _options.settings};
     tbb::enumerable_thread_specific<BufferPool> _pools;
     std::deque<Settings> _settings;
     std::vector<Placement> _placements;
-    std::atomic<std::uint64_t> _indicesDrawn = 0;
-    std::vector<std::atomic_flag> _isCharged = std::vector<std::atomic_flag>(_document.all(Collection::Meshes).size());
     osg::ref_ptr<scene::ModelRoot> _root = new scene::ModelRoot;
     ReadResult _result;
 };
@@ -312,7 +273,7 @@ ReadResult importScene(const document::Document& document, const ReadOptions& op
                        Imported* parts) {
     document::checkRequiredExtensions(document.root());
     checkSettingsVersion(document.root(), warnings);
-    warnOfSkippedFeatures(document, warnings);
+    warnOfWhatIsSkipped(document, warnings);
     return SceneImporter(document, options, warnings).run(parts);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "document/Json.h"
 #include "scene/Material.h"
 
 // Where glTF keeps each part of a material. Reading, writing and the serializers all go by these tables.
@@ -39,5 +40,12 @@ const std::vector<MapName>& mapNames();
 
 /// A material's textures, each with the row that it was read by, in the order of the rows.
 std::vector<std::pair<const MapName*, const scene::TextureMap*>> namedMaps(const scene::MaterialParameters& material);
+
+/// The part of a material's JSON that a name's `holder` stands for.
+inline const document::Json& holderIn(const document::Json& material, std::string_view holder) {
+    return holder.empty()        ? material
+           : isExtension(holder) ? document::extensionOf(material, holder)
+                                 : document::memberOf(material, holder);
+}
 
 } // namespace osgTessera::import

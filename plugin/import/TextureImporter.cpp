@@ -8,8 +8,7 @@ using document::Collection;
 using document::memberOf;
 
 TextureImporter::TextureImporter(const document::Document& document, document::Warnings& warnings)
-    : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()),
-      _bufferBytes(document.bufferBytes()) {}
+    : _document(document), _warnings(warnings), _images(document.all(Collection::Images).size()) {}
 
 osg::ref_ptr<scene::Texture> TextureImporter::texture(int index, scene::Texture::Use use) {
     const tinygltf::Texture texture = _document.texture(index);
@@ -69,7 +68,7 @@ osg::ref_ptr<scene::ImageSource> TextureImporter::image(int index) {
 
 void TextureImporter::checkMemory(std::size_t bytes) const {
     // A blank PNG is about a thousandth of its pixels.
-    const std::size_t limit = (std::size_t{512} << 20) + 1024 * (_bufferBytes + _fileBytes.total());
+    const std::size_t limit = (std::size_t{512} << 20) + 1024 * (_document.bufferBytes() + _fileBytes.total());
     if (bytes > limit)
         throw document::Error("images: they take more than {} MB, far more than their files hold", limit >> 20);
 }

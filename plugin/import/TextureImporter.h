@@ -32,7 +32,6 @@ private:
     const document::Document& _document;
     document::Warnings& _warnings;
     std::vector<document::Lazy<osg::ref_ptr<scene::ImageSource>>> _images;
-    std::size_t _bufferBytes;
     std::atomic<std::size_t> _pixelBytes = 0;
     std::mutex _mutex; ///< for the rest
     document::DistinctBytes _fileBytes;

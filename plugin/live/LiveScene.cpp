@@ -2,8 +2,11 @@
 
 #include "edit/Edit.h"
 #include "scene/NodeSettings.h"
+#include "scene/ResolveStyle.h"
 
 #include <osgTessera/Tessellation.h>
+
+#include <tbb/parallel_for_each.h>
 
 #include <unordered_map>
 
@@ -27,18 +30,21 @@ bool isSameItem(const document::Asset& a, const document::Asset& b, Collection c
                          &a.item(collection, index) == &b.item(collection, index));
 }
 
-import::Imported unchanged(import::Imported parts, const document::Asset& before, const document::Asset& after){
-    const auto differs = [&](Collection collection, int index){return !isSameItem(before, after, collection, index);
-}; // namespace
-std::erase_if(parts.images, [&](const auto& entry) { return differs(Collection::Images, entry.first); });
-std::erase_if(parts.materials, [&](const auto& entry) { return differs(Collection::Materials, entry.first); });
-std::erase_if(parts.meshes, [&](const auto& entry) {
-    return differs(Collection::Meshes, entry.first) ||
-           std::ranges::any_of(materialsOf(after.get(Collection::Meshes, entry.first)),
-                               [&](int material) { return !parts.materials.contains(material); });
-});
-return parts;
-} // namespace osgTessera
+using Imported = import::Imported;
+
+Imported unchanged(Imported parts, const document::Asset& before, const document::Asset& after) {
+    const auto differs = [&](Collection collection, int index) {
+        return !isSameItem(before, after, collection, index);
+    };
+    std::erase_if(parts.images, [&](const auto& entry) { return differs(Collection::Images, entry.first); });
+    std::erase_if(parts.materials, [&](const auto& entry) { return differs(Collection::Materials, entry.first); });
+    std::erase_if(parts.meshes, [&](const auto& entry) {
+        return differs(Collection::Meshes, entry.first) ||
+               std::ranges::any_of(materialsOf(after.get(Collection::Meshes, entry.first)),
+                                   [&](int material) { return !parts.materials.contains(material); });
+    });
+    return parts;
+}
 
 } // namespace
 
@@ -142,6 +148,38 @@ bool LiveScene::follow(const Model& model) {
             setRegion(*target, _state->imported.meshes.at(_state->meshOf(index)).drawnPartOf(region));
     }
     return true;
+}
+
+std::function<void()> LiveScene::preparation(const Model& model, const Settings& overrides) const {
+    constexpr std::size_t trianglesInABlink = 50'000;
+    if (model.nodeCount() != _state->model.nodeCount())
+        return {};
+    std::map<int, Settings> switched;
+    for (const int index : model.asset().itemsUnlike(_state->model.asset(), Collection::Nodes)) {
+        if (const Settings next = model.settings(index);
+            next.number(Setting::Tessellation) != own(index).number(Setting::Tessellation) ||
+            next.has(Setting::Tessellation) != own(index).has(Setting::Tessellation))
+            switched[index] = next;
+    }
+    if (switched.empty() && overrides == _state->overrides)
+        return {};
+
+    std::set<osg::ref_ptr<const scene::Mesh>> meshes;
+    std::size_t triangles = 0;
+    for (int index = 0; index < model.nodeCount(); ++index) {
+        Settings settings = overrides;
+        for (int above = index; above >= 0 && !settings.has(Setting::Tessellation); above = facts(above).parent)
+            settings = settings.over(switched.contains(above) ? switched[above] : own(above));
+        _state->forEachDrawable(index, [&](const scene::PrimitiveDrawable& drawable, std::size_t) {
+            if (!drawable.mesh()->hasSurface() && scene::resolveTessellation(*drawable.mesh(), settings)) {
+                meshes.insert(drawable.mesh());
+                triangles += drawable.primitive().triangleCount();
+            }
+        });
+    }
+    if (triangles < trianglesInABlink)
+        return {};
+    return [meshes] { tbb::parallel_for_each(meshes, [](const auto& mesh) { mesh->surface(scene::logWarning); }); };
 }
 
 void LiveScene::setOverrides(const Settings& overrides) {

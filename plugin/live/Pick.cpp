@@ -41,6 +41,8 @@ std::optional<Hit> LiveScene::pick(const osg::Vec3d& from, const osg::Vec3d& to)
         start = start * transform.getInverseMatrix();
         end = end * transform.getInverseMatrix();
         _state->forEachDrawable(index, [&](const scene::PrimitiveDrawable& drawable, std::size_t place) {
+            if (drawable.getNodeMask() == 0)
+                return;
             const surface::Ray ray{glm::make_vec3(start.ptr()), glm::make_vec3((end - start).ptr())};
             const bool showsBack = drawable.primitive().material->parameters().factors.isDoubleSided;
             for (const scene::RayHit& hit : scene::intersect(drawable, ray)) {

@@ -102,6 +102,11 @@ Outline::Outline(Positions positions, Indices triangles, Indices pairs)
     }
 }
 
+bool Outline::hasEdge(std::uint32_t a, std::uint32_t b) const {
+    // A file's quads may name vertices that its triangles do not.
+    return _used.placeOf(a) != noIndex && _used.placeOf(b) != noIndex && _edges.find(welded(a), welded(b)) != noIndex;
+}
+
 Indices Outline::neighbors(std::uint32_t weldedVertex) const {
     const std::size_t count = _firstNeighbor[weldedVertex + 1] - _firstNeighbor[weldedVertex];
     return Indices(_neighbors).subspan(_firstNeighbor[weldedVertex], std::min(count, maximumNeighbors));

@@ -22,8 +22,7 @@ public:
     /// How many of the pairs are edges.
     std::size_t drawnPairs() const { return _drawnPairs; }
 
-    /// Between two of the triangles' vertices.
-    bool hasEdge(std::uint32_t a, std::uint32_t b) const { return _edges.find(welded(a), welded(b)) != noIndex; }
+    bool hasEdge(std::uint32_t a, std::uint32_t b) const;
 
     /// The coordinates at a triangle's corners. Beside its own edges, they carry the edges that touch a corner and
     /// run close by: without those, a wide line tapers where a thin triangle is all that lies along it.

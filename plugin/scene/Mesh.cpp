@@ -65,6 +65,7 @@ const std::shared_ptr<const surface::SurfaceMesh>& Mesh::surface(const ImageSour
         for (const Primitive& primitive : _primitives)
             inputs.push_back(surfaceInputOf(primitive, warn));
         _surface = surface::buildSurface(inputs);
+        _hasSurface = true;
     });
     return _surface;
 }

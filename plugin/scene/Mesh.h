@@ -33,6 +33,7 @@ public:
     const OutlinedGeometry& outlined(std::size_t primitive) const;
 
     const std::shared_ptr<const surface::SurfaceMesh>& surface(const ImageSource::Warn& warn) const;
+    bool hasSurface() const { return _hasSurface; }
 
     /// For a mesh with live heights, which one host owns, between frames.
     void followHeights(const image::HeightMap& map, const image::Rectangle& area) const;
@@ -55,6 +56,7 @@ private:
     mutable std::mutex _variantsMutex;
     mutable std::map<std::string, osg::ref_ptr<const Mesh>> _variants; ///< null for one that changes nothing
     mutable std::once_flag _surfaceOnce;
+    mutable std::atomic<bool> _hasSurface = false;
     mutable std::shared_ptr<const surface::SurfaceMesh> _surface;
 };
 

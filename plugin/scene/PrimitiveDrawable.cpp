@@ -1,6 +1,6 @@
 #include "scene/PrimitiveDrawable.h"
 
-#include "scene/Query.h"
+#include "scene/Intersectors.h"
 #include "scene/ResolveStyle.h"
 
 #include <osg/KdTree>

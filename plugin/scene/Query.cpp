@@ -1,21 +1,9 @@
 #include "scene/Query.h"
 
 #include <glm/gtc/type_ptr.hpp>
-#include <osgUtil/LineSegmentIntersector>
-#include <osgUtil/PolytopeIntersector>
 
 namespace osgTessera::scene {
 namespace {
-
-using Triangle = std::array<surface::SurfacePoint, 3>;
-
-glm::dvec3 toGlm(const osg::Vec3d& point) {
-    return glm::make_vec3(point.ptr());
-}
-
-osg::Vec3d osgPoint(const glm::dvec3& point) {
-    return {point.x, point.y, point.z};
-}
 
 void forEachWholeTriangle(const PrimitiveDrawable& drawable, const surface::TriangleVisit& visit) {
     const Primitive& primitive = drawable.primitive();
@@ -43,7 +31,8 @@ void forEachTriangleOfCopy(const PrimitiveDrawable& drawable, const surface::Vol
                         visit);
 }
 
-/// The volume and the triangles are in the drawable's space.
+} // namespace
+
 void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume,
                          const surface::TriangleVisit& visit) {
     if (!volume.mayMeet(toBox(drawable.getBoundingBox())))
@@ -70,101 +59,6 @@ void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volum
         });
     }
 }
-
-/// OSG numbers triangles, and a quad is two of them: (a, b, c) and (d, a, c).
-struct FileTriangle {
-    FileTriangle(const Primitive& primitive, std::uint32_t face, const glm::vec4& weights) : index(face) {
-        const std::vector<std::uint32_t> at = cornersOf(primitive, face);
-        const double u = weights.y + weights.z;
-        const double v = weights.z + weights.w;
-        vertices = at.size() == 3 || u >= v ? std::vector{at[0], at[1], at[2]} : std::vector{at[3], at[0], at[2]};
-        ratios = at.size() == 3 ? std::vector<double>{weights.x, weights.y, weights.z}
-                 : u >= v       ? std::vector{1 - u, u - v, v}
-                                : std::vector{v - u, 1 - v, u};
-        index = at.size() == 3 ? face : 2 * face + (u >= v ? 0 : 1);
-    }
-
-    unsigned index;
-    std::vector<unsigned> vertices;
-    std::vector<double> ratios;
-};
-
-void answer(PrimitiveDrawable& drawable, osgUtil::IntersectionVisitor& visitor, osgUtil::LineSegmentIntersector& line) {
-    const surface::Ray ray{toGlm(line.getStart()), toGlm(line.getEnd() - line.getStart())};
-    for (const RayHit& found : intersect(drawable, ray)) {
-        FileTriangle triangle(drawable.primitive(), found.face, found.weights);
-        osgUtil::LineSegmentIntersector::Intersection hit;
-        hit.ratio = found.share;
-        hit.nodePath = visitor.getNodePath();
-        hit.drawable = &drawable;
-        hit.matrix = visitor.getModelMatrix();
-        hit.localIntersectionPoint = osgPoint(ray.start + ray.step * found.share);
-        hit.localIntersectionNormal = osgPoint(found.normal);
-        hit.indexList = std::move(triangle.vertices);
-        hit.ratioList = std::move(triangle.ratios);
-        hit.primitiveIndex = triangle.index;
-        line.insertIntersection(hit);
-        if (line.getIntersectionLimit() != osgUtil::Intersector::NO_LIMIT)
-            return;
-    }
-}
-
-/// One small triangle stands for each face that reaches into the polytope, and OSG's own code measures the hit on it.
-void answer(PrimitiveDrawable& drawable, osgUtil::IntersectionVisitor& visitor,
-            osgUtil::PolytopeIntersector& intersector) {
-    struct Access : osgUtil::PolytopeIntersector {
-        static osg::Polytope& polytopeOf(PolytopeIntersector& of) { return of.*&Access::_polytope; }
-    };
-    osg::Polytope polytope = Access::polytopeOf(intersector);
-    polytope.setupMask();
-    surface::Volume volume;
-    for (std::size_t i = 0; i < std::min(volume.planes.size(), polytope.getPlaneList().size()); ++i) {
-        const osg::Plane& plane = polytope.getPlaneList()[i];
-        volume.planes[i] = glm::dvec4(plane[0], plane[1], plane[2], plane[3]) / plane.getNormal().length();
-    }
-    const osg::ref_ptr<osg::Vec3Array> points = new osg::Vec3Array;
-    std::vector<unsigned> numbers;
-    forEachTriangleNear(drawable, volume, [&](std::uint32_t face, const Triangle& triangle) {
-        const std::array<osg::Vec3f, 3> at{osgPoint(triangle[0].position), osgPoint(triangle[1].position),
-                                           osgPoint(triangle[2].position)};
-        if (!polytope.contains(at[0], at[1], at[2]))
-            return false;
-        points->asVector().insert(points->end(), at.begin(), at.end());
-        numbers.push_back(FileTriangle(drawable.primitive(), face, triangle[0].weights).index);
-        return true;
-    });
-    if (numbers.empty())
-        return;
-
-    const osg::ref_ptr<osg::Geometry> standIn = new osg::Geometry;
-    standIn->setVertexArray(points.get());
-    standIn->addPrimitiveSet(new osg::DrawArrays(GL_TRIANGLES, 0, static_cast<GLsizei>(points->size())));
-    osgUtil::PolytopeIntersector::Intersections earlier = std::exchange(intersector.getIntersections(), {});
-    intersector.intersect(visitor, standIn.get());
-    for (osgUtil::PolytopeIntersector::Intersection hit :
-         std::exchange(intersector.getIntersections(), std::move(earlier))) {
-        hit.drawable = &drawable;
-        hit.primitiveIndex = numbers[std::min<std::size_t>(hit.primitiveIndex, numbers.size() - 1)];
-        intersector.getIntersections().insert(hit);
-    }
-}
-
-void answer(PrimitiveDrawable& drawable, osgUtil::IntersectionVisitor& visitor, osgUtil::Intersector& intersector) {
-    if (intersector.disabled() || intersector.reachedLimit())
-        return;
-    if (auto* line = dynamic_cast<osgUtil::LineSegmentIntersector*>(&intersector)) {
-        answer(drawable, visitor, *line);
-    } else if (auto* polytope = dynamic_cast<osgUtil::PolytopeIntersector*>(&intersector)) {
-        answer(drawable, visitor, *polytope);
-    } else if (auto* group = dynamic_cast<osgUtil::IntersectorGroup*>(&intersector)) {
-        for (const osg::ref_ptr<osgUtil::Intersector>& each : group->getIntersectors())
-            answer(drawable, visitor, *each);
-    } else {
-        intersector.intersect(visitor, &drawable);
-    }
-}
-
-} // namespace
 
 std::vector<RayHit> intersect(const PrimitiveDrawable& drawable, const surface::Ray& ray) {
     std::vector<RayHit> hits;
@@ -194,21 +88,6 @@ std::vector<std::uint32_t> cornersOf(const Primitive& primitive, std::uint32_t f
         return {primitive.quads.begin() + first, primitive.quads.begin() + first + 4};
     const std::array<std::uint32_t, 3> triangle = primitive.triangle(face);
     return {triangle.begin(), triangle.end()};
-}
-
-bool answerQuery(PrimitiveDrawable& drawable, osg::NodeVisitor& any) {
-    // The visitor shows only the intersector that it began with, and not the copy that is in this node's space.
-    struct Access : osgUtil::IntersectionVisitor {
-        static IntersectorStack& stackOf(IntersectionVisitor& of) { return of.*&Access::_intersectorStack; }
-    };
-    osgUtil::IntersectionVisitor* visitor = any.asIntersectionVisitor();
-    if (!visitor || visitor->getDoDummyTraversal() || Access::stackOf(*visitor).empty() ||
-        !drawable.primitive().hasFaces())
-        return false;
-    visitor->pushOntoNodePath(&drawable);
-    answer(drawable, *visitor, *Access::stackOf(*visitor).back());
-    visitor->popFromNodePath();
-    return true;
 }
 
 } // namespace osgTessera::scene

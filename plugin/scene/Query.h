@@ -7,6 +7,12 @@
 
 namespace osgTessera::scene {
 
+using Triangle = std::array<surface::SurfacePoint, 3>;
+
+/// The volume and the triangles are in the drawable's space.
+void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume,
+                         const surface::TriangleVisit& visit);
+
 struct RayHit {
     double share;       ///< of the ray's step
     std::uint32_t face; ///< numbered as in a Region
@@ -19,8 +25,5 @@ std::vector<RayHit> intersect(const PrimitiveDrawable& drawable, const surface::
 
 /// A face's three or four vertices.
 std::vector<std::uint32_t> cornersOf(const Primitive& primitive, std::uint32_t face);
-
-/// Answers an IntersectionVisitor for lines and polytopes. False for any other visitor.
-bool answerQuery(PrimitiveDrawable& drawable, osg::NodeVisitor& any);
 
 } // namespace osgTessera::scene

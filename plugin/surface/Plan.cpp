@@ -12,7 +12,8 @@ namespace {
 constexpr int estimateLevel = 40;
 /// Below this, a meshlet's bound is near enough to what its faces need.
 constexpr int trustedLevel = 6;
-constexpr std::uint32_t facesPerSample = 8;
+/// Odd, so that the samples of a grid do not all lie in one column.
+constexpr std::size_t mostFacesPerSample = 7;
 constexpr double headroom = 1.5;
 
 Rule ruleOf(const PlanRequest& request) {
@@ -145,6 +146,8 @@ int estimateRoom(const Plan& plan, std::size_t primitive, Part& part) {
     Evaluator face = evaluatorOf(plan, primitive);
     const SurfacePrimitive& source = plan.request.surface->primitives[primitive];
     const bool isAdaptive = plan.rule.level == 0;
+    // A few samples can all miss what is rough.
+    const auto facesPerSample = static_cast<std::uint32_t>(std::min(part.refined.size() / 2 | 1, mostFacesPerSample));
     dvec2 room(0);
     int lastPass = 0;
     for (std::size_t i = 0; i < part.refined.size() && !plan.request.isFixed(); ++i) {
@@ -155,8 +158,7 @@ int estimateRoom(const Plan& plan, std::size_t primitive, Part& part) {
             continue;
         }
         // Faces that can need more than the highest level differ too much for a sample to speak for them.
-        const std::uint32_t stride =
-            bound > highestLevel || plan.request.region ? 1 : std::max(meshlet.faceCount / facesPerSample, 1U);
+        const std::uint32_t stride = bound > highestLevel || plan.request.region ? 1 : facesPerSample;
         const auto add = [&](const Tile& tile, const Dicing& dicing, int pass) {
             const int level = std::max(dicing.inside.x, dicing.inside.y);
             dvec2 size = gridSize(face, tile, dicing.inside);

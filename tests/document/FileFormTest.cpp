@@ -195,3 +195,14 @@ TEST(FileForm, ALargeFileReadsAsItsStreamDoes) {
     writeFile(folder / "a.glb", gltf.glb());
     EXPECT_TRUE(trianglesOf(*osgTessera::readFile(folder / "a.glb").root) == trianglesOf(*read(gltf).root));
 }
+
+TEST(Images, OneThatNoMaterialUsesIsNamedAndNotDrawn) {
+    GltfBuilder gltf = modelOf({plane()}, unlit({0, 1, 0, 1}));
+    const Json texture = gltf.addTexture(solidPng({1, 0, 0, 1}));
+    const ReadResult model = read(gltf);
+    EXPECT_THAT(model.warnings, ElementsAre(HasSubstr("images[0]: no material uses it")));
+    EXPECT_COLOR(Studio(16).flat(model.root.get()).center(), 0, 255, 0);
+
+    gltf.add("materials", {{"emissiveTexture", texture}});
+    EXPECT_THAT(read(gltf).warnings, IsEmpty());
+}

@@ -74,6 +74,12 @@ TEST(Limits, OnElementsThatShareTheirBytes) {
     gltf.json["nodes"][0]["extras"]["osgTessera"] = {{"tessellation", "adaptive"}};
     repeatLast(gltf.json["meshes"][0]["primitives"], 5000);
     expectRefused(gltf, "meshes[0]: its 30000 elements take the model past");
+
+    Shape ring = torus(100, 50).withoutQuads();
+    ring.outline = {0, 1};
+    gltf = modelOf({ring});
+    repeatLast(gltf.json["meshes"][0]["primitives"], 5000);
+    expectRefused(gltf, "far more than its buffers hold");
 }
 
 TEST(Limits, OnImages) {

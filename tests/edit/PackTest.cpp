@@ -200,3 +200,14 @@ TEST(Packer, CanBeCancelledMidway) {
                  Cancelled);
     EXPECT_TRUE(model.isSameAs(before));
 }
+
+TEST(Packer, SidesThatAreNoMultipleOfFourGrowForBlocks) {
+    const GltfBuilder gltf =
+        textured({}, pngFile(6, 6, [](glm::vec2 at) { return glm::vec4(0, 0.3f + 0.2f * at.x, 1, 1); }));
+    const Model model = packed(gltf, PackedFormat::Dds);
+    const std::string file = lastImage(model);
+    const image::BlockImage blocks = image::parseDds(spanOf(file));
+    EXPECT_EQ(blocks.levels.front().width, 8U);
+    EXPECT_EQ(blocks.levels.front().height, 8U);
+    EXPECT_GT(decibels(model, modelFrom(gltf)), 36);
+}

@@ -221,3 +221,18 @@ TEST(Save, RepeatingEditsDoesNotGrowTheFile) {
     EXPECT_LE(sizes[2], sizes[0]);
     EXPECT_EQ(sizes[3], sizes[2]);
 }
+
+TEST(Save, WhatHoldsNoDataHasNoEmptyBufferAndReadsBack) {
+    const TemporaryFolder folder;
+    for (const char* name : {"a.glb", "a.gltf"}) {
+        Model::fromScene(*osg::ref_ptr(new osg::Group)).save(folder / name);
+        EXPECT_FALSE(SavedFile(folder / name).json.contains("buffers"));
+        EXPECT_TRUE(readFile(folder / name).root);
+
+        writeFile(folder / "empty.gltf", R"({"asset": {"version": "2.0"}, "scenes": [{}],
+            "buffers": [{"byteLength": 0, "uri": "data:application/octet-stream;base64,"}]})");
+        Model::open(folder / "empty.gltf").save(folder / name);
+        EXPECT_TRUE(readFile(folder / name).root);
+        EXPECT_NO_THROW(Model::open(folder / name));
+    }
+}

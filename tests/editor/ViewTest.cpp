@@ -5,6 +5,8 @@
 
 #include <QComboBox>
 #include <QLabel>
+#include <QOpenGLContext>
+#include <QPointer>
 #include <QSpinBox>
 #include <QTreeView>
 
@@ -218,4 +220,74 @@ TEST(EditorView, TheTimelinePosesTheModelAndVariantsAndCamerasAreChosen) {
     QTest::keyClick(&editor.find<QSlider>("time"), Qt::Key_End);
     EXPECT_EQ(editor.picture().center(), blue);
     EXPECT_FALSE(editor.window.isWindowModified());
+}
+
+TEST(EditorView, IsolatingHidesTheMeshOfANodeAbove) {
+    const TemporaryFolder folder;
+    GltfBuilder gltf = modelOf({box().withoutOutline()}, unlit({0, 1, 0, 1}));
+    gltf.json["nodes"][0]["children"] = {1};
+    gltf.add("nodes",
+             {{"mesh", gltf.addMesh({box().withoutOutline()}, unlit({0, 0, 1, 1}))}, {"translation", {3, 0, 0}}});
+    writeFile(folder / "a.glb", gltf.glb());
+    Driver editor;
+    editor.open(folder / "a.glb");
+    editor.clickView(editor.at({3, 0, 1}));
+    editor.keys(Qt::Key_I);
+    editor.click("addOutlines");
+    EXPECT_EQ(editor.picture().count(green), 0);
+    EXPECT_GT(editor.picture().count(blue), 5000);
+    editor.clickView(editor.at({0, 0, 1}));
+    EXPECT_THAT(editor.document.selection(), IsEmpty());
+    editor.keys(QKeySequence("Shift+H"));
+    EXPECT_GT(editor.picture().count(green), 5000);
+}
+
+TEST(EditorView, TheHighlightsRenderTargetOutlivesAResizeAndANewContext) {
+    const TemporaryFolder folder;
+    Driver editor;
+    editor.open(writePair(folder));
+    editor.clickView(editor.at({2, 0, 0}));
+    const auto expectWhole = [&editor] {
+        editor.window.viewport().redraw();
+        editor.settle();
+        const Picture picture = editor.picture();
+        EXPECT_GT(picture.count(isOrange), 200);
+        EXPECT_GT(picture.count(blue), 2000);
+        EXPECT_GT(picture.count(green), 2000);
+    };
+    editor.window.resize(editor.window.size() + QSize(130, 70));
+    expectWhole();
+
+    // Under another top-level window, Qt gives the widget another context.
+    editor::Viewport& viewport = editor.window.viewport();
+    const QPointer<QOpenGLContext> first = viewport.context();
+    QWidget* home = viewport.parentWidget();
+    QWidget other;
+    other.resize(viewport.size());
+    viewport.setParent(&other);
+    other.show();
+    viewport.show();
+    ASSERT_TRUE(QTest::qWaitForWindowExposed(&other));
+    expectWhole();
+    EXPECT_TRUE(first.isNull());
+    viewport.setParent(home);
+}
+
+TEST(EditorView, ALargeMeshIsMadeReadyToTessellateInTheBackground) {
+    const TemporaryFolder folder;
+    writeFile(folder / "a.glb", modelOf({torus(300, 100).withoutQuads()}).glb());
+    for (const bool isPreview : {false, true}) {
+        Driver editor;
+        editor.open(folder / "a.glb");
+        if (isPreview)
+            editor.document.setOverrides(Settings().set("tessellation", "adaptive"));
+        else
+            editor.document.change(
+                "Set", [](Model& model) { model.setSettings(0, Settings().set("tessellation", "adaptive")); });
+        EXPECT_TRUE(editor.document.jobs().isBusy());
+        EXPECT_FALSE(editor.document.scene()->isTessellated());
+        editor.settle();
+        EXPECT_TRUE(editor.document.scene()->isTessellated());
+        editor.document.undo();
+    }
 }

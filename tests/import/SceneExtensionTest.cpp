@@ -4,6 +4,7 @@
 
 #include <osgTessera/Appearance.h>
 #include <osgTessera/Parts.h>
+#include <osgTessera/Statistics.h>
 
 #include <osgDB/ReadFile>
 
@@ -193,4 +194,32 @@ TEST(MaterialExtensions, AMirrorShowsTheHostsEnvironment) {
     const Picture picture = Studio().flat(ball.root.get());
     EXPECT_PRED3(isNear, picture.at(100, 40), Color(0, 0, srgbByte(0.5)), 12);
     EXPECT_PRED3(isNear, picture.at(100, 160), Color(0, srgbByte(0.5), 0), 12);
+}
+
+TEST(SceneExtensions, ALevelWithNoTransformStandsWhereTheHighestDoes) {
+    for (const float bakedIn : {0.0f, 5.0f}) {
+        GltfBuilder gltf = modelOf({plane()});
+        const int coarse = gltf.add("nodes", {{"mesh", gltf.addMesh({plane().placed({bakedIn, 0, 0}, 1)})}});
+        gltf.json["nodes"][0]["translation"] = {5, 0, 0};
+        gltf.json["nodes"][0]["extensions"]["MSFT_lod"]["ids"] = {coarse};
+        EXPECT_NEAR(read(gltf).nodes[coarse]->getBound().center().x(), 5, 1e-5) << bakedIn;
+    }
+}
+
+TEST(SceneExtensions, AnEditOfANodeReachesItsLowerLevels) {
+    GltfBuilder gltf;
+    const int coarse = gltf.add("nodes", {{"mesh", gltf.addMesh({icosahedron()})}});
+    const int fine = gltf.add("nodes", {{"name", "rock"}, {"mesh", gltf.addMesh({icosahedron()})}});
+    gltf.json["nodes"][fine]["extensions"]["MSFT_lod"]["ids"] = {coarse};
+    const int top = gltf.addRootNode({{"children", {fine}}});
+    Model model = modelFrom(gltf);
+    EXPECT_THAT(model.nodesNamed("rock"), ElementsAre(fine, coarse));
+    EXPECT_THAT(model.roots(), ElementsAre(top));
+
+    addOutlines(model, {fine}, 10);
+    model.setSettings(top, Settings().set("tessellation", "uniform").set("level", "2"));
+    bake(model, {top});
+    const Statistics counts = collectStatistics(*reloaded(model).nodes[coarse]);
+    EXPECT_EQ(counts.triangles, 80U);
+    EXPECT_EQ(counts.outlineEdges, 60U);
 }

@@ -192,3 +192,27 @@ TEST(Host, APolygonModeOfLinesDrawsDoubleSidedPatches) {
         new osg::PolygonMode(osg::PolygonMode::FRONT_AND_BACK, osg::PolygonMode::LINE));
     EXPECT_THAT(studio.home(model.root.get()).covered(), AllOf(testing::Gt(filled / 10), testing::Lt(filled)));
 }
+
+TEST(Host, FixedFunctionAndShaderGeneratorsFindTheBaseColor) {
+    GltfBuilder gltf;
+    gltf.addModel({plane().withoutQuads()},
+                  {{"pbrMetallicRoughness", {{"baseColorTexture", gltf.addTexture(solidPng({0, 1, 0, 1}))}}}});
+    const ReadResult model = read(gltf);
+    EXPECT_EQ(geometriesOf(*model.root).at(0)->getStateSet()->getTextureMode(0, GL_TEXTURE_2D),
+              osg::StateAttribute::ON);
+    model.root->getOrCreateStateSet()->setAttribute(new osg::Program, osg::StateAttribute::OVERRIDE);
+    model.root->getStateSet()->setMode(GL_LIGHTING, osg::StateAttribute::OFF);
+    EXPECT_COLOR(Studio(16).flat(model.root.get()).center(), 0, 204, 0); // times the 0.8 of OSG's default material
+}
+
+TEST(Material, EveryByteOfAnUnlitTextureComesBack) {
+    GltfBuilder gltf;
+    Json material = unlit();
+    material["pbrMetallicRoughness"]["baseColorTexture"] = gltf.addTexture(
+        pngFile(256, 1, [](glm::vec2 at) { return glm::vec4(glm::vec3(std::floor(at.x * 256) / 255), 1); }),
+        {{"magFilter", 9728}, {"minFilter", 9728}});
+    gltf.addModel({plane().withoutQuads()}, material);
+    const Picture picture = Studio(256).flat(read(gltf).root.get());
+    for (int x = 0; x < 256; ++x)
+        EXPECT_EQ(picture.at(x, 128), Color(x));
+}

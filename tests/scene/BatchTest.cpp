@@ -1,5 +1,6 @@
 #include "support/Harness.h"
 #include "support/Picture.h"
+#include "support/Rigs.h"
 
 #include <osgTessera/Parts.h>
 
@@ -63,4 +64,38 @@ TEST(Batches, ChangeNothingThatAHostCanSee) {
     batched.root->accept(visitor);
     ASSERT_EQ(line->getIntersections().size(), 1U);
     EXPECT_EQ(line->getFirstIntersection().nodePath.rbegin()[1]->getName(), "1");
+}
+
+TEST(Batches, AFarCrowdThatIsShadedAtItsVerticesLooksTheSame) {
+    for (const float roughness : {0.2f, 0.5f, 1.0f}) {
+        for (const bool isMetal : {false, true}) {
+            const Json material{
+                {"pbrMetallicRoughness", {{"metallicFactor", isMetal ? 1 : 0}, {"roughnessFactor", roughness}}},
+                {"doubleSided", isMetal}};
+            Shape open = box(glm::vec3(-0.3f), glm::vec3(0.3f));
+            open.triangles.resize(24);
+            open.outline.clear();
+            GltfBuilder nodes;
+            const int mesh = nodes.addMesh({open}, material);
+            std::vector<glm::vec3> places;
+            for (int i = 0; i < 256; ++i) {
+                const glm::vec3 at = places.emplace_back(i % 16 - 7.5, (i >> 4) - 7.5, 0);
+                nodes.addRootNode({{"mesh", mesh}, {"translation", {at.x, at.y, at.z}}});
+            }
+            GltfBuilder instanced = modelOf({open}, material);
+            addInstances(instanced, 0, places);
+
+            Studio studio(320);
+            const auto picture = [&](const ReadResult& model) {
+                return studio.perspective(model.root.get(), {25, 20, 40}, {}, 24);
+            };
+            const ReadResult single = read(nodes);
+            for (osg::Geometry* geometry : geometriesOf(*single.root))
+                geometry->setCullCallback(new osg::DrawableCullCallback);
+            const Picture expected = picture(single);
+            EXPECT_GT(expected.covered(), 15000);
+            EXPECT_LE(picture(read(nodes)).differing(expected, 2), 20) << roughness << isMetal;
+            EXPECT_LE(picture(read(instanced)).differing(expected, 2), 20) << roughness << isMetal;
+        }
+    }
 }

@@ -6,9 +6,11 @@
 #include <osgTessera/Tessellation.h>
 
 #include <osg/KdTree>
+#include <osgSim/ElevationSlice>
 #include <osgSim/HeightAboveTerrain>
 #include <osgSim/LineOfSight>
 #include <osgUtil/PolytopeIntersector>
+#include <osgUtil/RayIntersector>
 
 #include <random>
 
@@ -159,4 +161,23 @@ TEST(Query, NoRaySlipsThroughASeam) {
                 << i;
         }
     }
+}
+
+TEST(Query, RaysAndSlicesMeetTheDisplacedSurface) {
+    const ReadResult model = read(swellingGround());
+    const auto heightAt = [](double x, double y) { return 2 * swell(glm::vec2(x, -y) / 20.0f + 0.5f); };
+    const osg::ref_ptr<osgUtil::RayIntersector> ray = new osgUtil::RayIntersector({1.3, 2.1, 50}, {0, 0, -3});
+    osgUtil::IntersectionVisitor visitor(ray.get());
+    model.root->accept(visitor);
+    ASSERT_EQ(ray->getIntersections().size(), 1U);
+    EXPECT_NEAR(ray->getFirstIntersection().distance, 50 - heightAt(1.3, 2.1), 0.01);
+    EXPECT_EQ(ray->getFirstIntersection().drawable, geometriesOf(*model.root).at(0));
+
+    const std::vector<osg::Vec3d> slice =
+        osgSim::ElevationSlice::computeElevationSlice(model.root.get(), {-8, -3.3, 0}, {7, 6.1, 0});
+    ASSERT_GT(slice.size(), 100U);
+    for (const osg::Vec3d& point : slice)
+        ASSERT_NEAR(point.z(), heightAt(point.x(), point.y()), 0.01);
+    EXPECT_NEAR(slice.front().x(), -8, 0.01);
+    EXPECT_NEAR(slice.back().x(), 7, 0.01);
 }

@@ -64,6 +64,10 @@ public:
     /// Follows a model that differs only in settings and regions, without reading anything again. For any other it
     /// returns false and changes nothing.
     bool follow(const Model& model);
+    /// The long part of what follow() and setOverrides() would do for these, which any thread may do beforehand while
+    /// the scene is drawn. Null if they would be quick.
+    std::function<void()> preparation(const Model& model, const Settings& overrides) const;
+
     /// Settings that hold for every node, whatever the model says.
     void setOverrides(const Settings& overrides);
 

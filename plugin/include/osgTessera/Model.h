@@ -52,6 +52,7 @@ public:
     int nodeCount() const;
     /// The nodes that have no parent, in any scene.
     Nodes roots() const;
+    /// With their lower levels of detail.
     Nodes nodesNamed(std::string_view name) const;
 
     /// A node's own settings. Setting them keeps the keys that this version does not know.
