@@ -62,11 +62,9 @@ endforeach()
 link_library(osgTessera "${public}")
 add_library(osgTessera::osgTessera ALIAS osgTessera)
 
-if(BUILD_TESTING)
-    # It has the same soname, so a plugin that a test loads uses it too.
-    link_library(osgTesseraWhole "*osgTessera*")
-    set_target_properties(osgTesseraWhole PROPERTIES LIBRARY_OUTPUT_DIRECTORY whole)
-endif()
+# For the tests. It has the same soname, so a plugin that one of them loads uses it too.
+link_library(osgTesseraWhole "*osgTessera*")
+set_target_properties(osgTesseraWhole PROPERTIES LIBRARY_OUTPUT_DIRECTORY whole EXCLUDE_FROM_ALL ON)
 
 install(TARGETS osgTessera EXPORT osgTessera LIBRARY COMPONENT runtime NAMELINK_COMPONENT dev
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -43,8 +43,8 @@ struct Input {
 /// Writes the generated inputs that `folder` lacks.
 std::vector<Input> loadInputs(const std::filesystem::path& folder);
 
-/// Loads a file with "tinygltf", "assimp" or the "plugin", or goes on to the first "frame". Prints the milliseconds,
-/// and the peak of memory above idle in megabytes.
+/// Loads a file with "tinygltf", "assimp" or the "plugin", or goes on to the first "frame", or to later ones in
+/// "motion". Prints the milliseconds, and the peak of memory above idle in megabytes.
 void timeOneLoad(const std::string& how, const std::string& file, int repeats);
 
 struct Cost {

@@ -96,13 +96,6 @@ osg::ref_ptr<osg::Node> classicCharacter(const Shape& shape) {
 }
 
 void compareCrowd(const std::string& label, const Root& classic, const Root& ours, double distance, double goal) {
-    if (const char* only = getenv("ONLY")) {
-        if (label.starts_with(only))
-            fmt::print("{} {:.2f}\n", label,
-                       frameTimes(getenv("NN") ? atoi(getenv("NN")) : 61, {getenv("BASE") ? classic : ours},
-                                  osg::Vec3d(0, -0.8, 0.6) * distance)[0]);
-        return;
-    } // TEMP
     const std::vector<double> times = frameTimes(31, {classic, ours}, osg::Vec3d(0, -0.8, 0.6) * distance);
     fmt::print("| {} | {:.2f} | {:.2f} | {:.1f}x | {} |\n", label, times[0], times[1], times[0] / times[1],
                verdict(times[0] / times[1], goal));
@@ -172,8 +165,7 @@ void compareCrowds(bool isLit) {
 void benchCrowds() {
     compareCrowds(true);
     fmt::print("\n");
-    if (!getenv("LIT")) // TEMP
-        compareCrowds(false);
+    compareCrowds(false);
 }
 
 } // namespace bench

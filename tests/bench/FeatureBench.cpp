@@ -26,16 +26,16 @@ Cost costOfProgram(const Words& command, bool needsDisplay = false) {
     return {1000 * cost.milliseconds, cost.megabytes / 1024};
 }
 
-std::array<Cost, 5> costsOf(const Feature& feature, int count) {
+std::array<Cost, 6> costsOf(const Feature& feature, int count) {
     const fixtures::TemporaryFolder folder;
     const std::string file = folder / "in.glb";
     fixtures::writeFile(file, feature.make(count).glb());
-    if (getenv("KEEP"))
-        std::filesystem::copy_file(file, std::string("/tmp/w/") + feature.label + std::to_string(count) + ".glb",
-                                   std::filesystem::copy_options::overwrite_existing); // TEMP
     Words convert{"tessera", "convert", file, folder / "edited.glb"};
     convert.insert(convert.end(), feature.edit.begin(), feature.edit.end());
-    return {costOfLoad("plugin", file), costOfLoad("frame", file), costOfProgram(convert),
+    return {costOfLoad("plugin", file),
+            costOfLoad("frame", file),
+            costOfLoad("motion", file),
+            costOfProgram(convert),
             costOfProgram({"osgconv", file, folder / "exported.glb"}),
             costOfProgram({"tessera-editor", file, "--screenshot", folder / "window.png"}, true)};
 }
@@ -43,11 +43,10 @@ std::array<Cost, 5> costsOf(const Feature& feature, int count) {
 } // namespace
 
 void benchFeatures() {
-    fmt::print("| Usual size | Edit | Plugin | First frame | `tessera convert` | `osgconv` | Editor | Growth of time | "
-               "Of memory |\n|---|---|--:|--:|--:|--:|--:|--:|--:|\n");
+    fmt::print("| Usual size | Edit | Plugin | First frame | A later frame | `tessera convert` | `osgconv` | Editor | "
+               "Growth of time | "
+               "Of memory |\n|---|---|--:|--:|--:|--:|--:|--:|--:|--:|\n");
     for (const Feature& feature : features()) {
-        if (getenv("ONLY") && std::string(getenv("ONLY")).find(feature.label + std::string(",")) == std::string::npos)
-            continue; // TEMP
         const std::array costs{costsOf(feature, feature.usual / 10), costsOf(feature, feature.usual),
                                costsOf(feature, feature.usual * 10)};
         fmt::print("| {}: {} | {} |", feature.label, feature.usual, fmt::join(feature.edit, " "));

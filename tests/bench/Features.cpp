@@ -154,8 +154,7 @@ GltfBuilder longClip(int keys) {
     return gltf;
 }
 
-GltfBuilder characters(int count) {
-    const Shape body = sphere(24, 12).withoutQuads();
+GltfBuilder characters(int count, const Shape& body) {
     return crowdOf(count, body, [&body](GltfBuilder& gltf, int node) {
         addSkin(gltf, node, {body});
         gltf.json["nodes"].back()["translation"] = gltf.json["nodes"][node]["translation"];
@@ -207,7 +206,11 @@ std::vector<Feature> features() {
         {"Instances", 10'000, instanced, {}},
         {"Animated nodes", 1000, movers, {}},
         {"Keys", 50'000, longClip, {}},
-        {"Skinned characters", 100, characters, {"--set", "tessellation=uniform", "--bake"}},
+        {"Skinned characters",
+         100,
+         [](int count) { return characters(count, sphere(24, 12).withoutQuads()); },
+         {"--set", "tessellation=uniform", "--bake"}},
+        {"Skinned characters with quads", 30, [](int count) { return characters(count, sphere(24, 12)); }, {"--bake"}},
         {"Morph targets", 50, face, {"--set", "tessellation=uniform", "--bake"}},
     };
 }

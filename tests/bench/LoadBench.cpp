@@ -71,18 +71,27 @@ void timeOneLoad(const std::string& how, const std::string& file, int repeats) {
     osgDB::Registry::instance()->getReaderWriterForExtension(
         std::filesystem::path(file).extension().string().substr(1));
     std::optional<osgTessera::offscreen::OffscreenViewer> viewer;
-    if (how == "frame")
+    if (how == "frame" || how == "motion")
         viewer.emplace(1280, 720);
     std::shared_ptr<void> loaded;
     const double idle = megabytes("VmRSS:");
-    const double time = millisecondsOf([&] {
+    osgTessera::offscreen::Pose home;
+    double time = millisecondsOf([&] {
         for (int i = 0; i < repeats; ++i)
             loaded = loadWith(how, file);
         if (viewer) {
-            viewer->show(static_cast<osg::Node*>(loaded.get()));
+            home = viewer->show(static_cast<osg::Node*>(loaded.get()));
             viewer->frame();
         }
     });
+    if (how == "motion") {
+        time = race(9, {[&, frame = 0.0]() mutable {
+                        viewer->look(poseAlong(home, osgTessera::offscreen::Motion::Rotate, ++frame / 360));
+                        viewer->setTime(frame / 30);
+                        return millisecondsOf([&] { viewer->frame(); });
+                    }})
+                   .front();
+    }
     fmt::print("{} {}\n", time, megabytes("VmHWM:") - idle);
 }
 
