@@ -10,13 +10,9 @@ Relief reliefs[4];
 int faceFlags;
 
 // Large steps are loops, since a compiler inlines each call, and its time grows faster than the code. This is
-// `array[i] = value` for them, with constant indices, which keep the array in registers. A triangle's third is its
+// `array[i] = v` for them, with constant indices, which keep the array in registers. A triangle's third is its
 // fourth too.
-#define STORE(array, i, value) { \
-    if (i == 0) array[0] = value; \
-    if (i == 1) array[1] = value; \
-    if (i == 2) array[2] = value; \
-    if (i >= 2) array[3] = value; }
+#define STORE(array, i, v) { if (i == 0) array[0] = v; if (i == 1) array[1] = v; if (i == 2) array[2] = v; if (i >= 2) array[3] = v; }
 
 PURE vec4 cornerWeights(vec2 at) {
     PRECISE float first = (1.0f - at.x) - at.y;

@@ -28,10 +28,9 @@ void warnOfUnusedImages(const document::Document& document, document::Warnings& 
         }
     }
     if (const auto count = std::count(isUsed.begin(), isUsed.end(), false); count > 0)
-        warnings.add("images[{}]{}: no material uses {}, so the model draws without {}",
+        warnings.add("images[{}]{}: no material uses {}",
                      std::find(isUsed.begin(), isUsed.end(), false) - isUsed.begin(),
-                     count > 1 ? fmt::format(" and {} more", count - 1) : "", count > 1 ? "them" : "it",
-                     count > 1 ? "them" : "it");
+                     count > 1 ? fmt::format(" and {} more", count - 1) : "", count > 1 ? "them" : "it");
 }
 
 } // namespace

@@ -14,9 +14,10 @@ void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     if (!_plain)
         return;
     osg::State& state = *renderInfo.getState();
-    const bool isFar = _grain && shadesVertices(state, *primitive().material, *_grain,
-                                                distanceFromEye(getBoundingBox(), rowsOf(state.getModelViewMatrix())) /
-                                                    _instances->greatestScale());
+    const bool isFar = _style.isInstanced && !isDeformed() &&
+                       shadesVertices(state, *primitive().material, _mesh->grain(_primitive),
+                                      distanceFromEye(getBoundingBox(), rowsOf(state.getModelViewMatrix())) /
+                                          _instances->greatestScale());
     const Program* program = render::SurfaceProgram::prepare(state, getStateSet(), isFar);
     const render::MaterialFactors& factors = primitive().material->parameters().factors;
     if (program && factors.transmission > 0)
@@ -78,8 +79,9 @@ void PrimitiveDrawable::drawInstances(osg::State& state, const Program& program,
     osg::PrimitiveSet& set = *_plain->elements;
     const auto indices = static_cast<GLsizei>(set.getNumIndices());
     const std::array bounds{0, _instances->uprightCount(), static_cast<int>(copyCount())};
-    const int most =
-        resources.capabilities().isSoftware ? 3 * int{resources.trianglesPerFlush} / indices + 1 : bounds.back();
+    const int most = resources.capabilities().isSoftware
+                         ? 3 * int{render::ContextResources::trianglesPerFlush} / indices + 1
+                         : bounds.back();
     for (const int side : {0, 1}) {
         for (int first = bounds[side]; first < bounds[side + 1]; first += most) {
             const int count = std::min(most, bounds[side + 1] - first);

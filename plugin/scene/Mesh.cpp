@@ -58,6 +58,15 @@ const OutlinedGeometry& Mesh::outlined(std::size_t primitive) const {
     return _outlined[primitive];
 }
 
+const Grain& Mesh::grain(std::size_t primitive) const {
+    std::call_once(_grainsOnce, [this] {
+        _grains.clear();
+        for (const Primitive& each : _primitives)
+            _grains.emplace_back().add(each.geometry);
+    });
+    return _grains[primitive];
+}
+
 const std::shared_ptr<const surface::SurfaceMesh>& Mesh::surface(const ImageSource::Warn& warn) const {
     std::call_once(_surfaceOnce, [&] {
         std::vector<surface::PrimitiveInput> inputs;

@@ -2,6 +2,7 @@
 
 #include "scene/OutlinedGeometry.h"
 #include "scene/Primitive.h"
+#include "scene/VertexShading.h"
 #include "surface/SurfaceMesh.h"
 
 #include <memory>
@@ -32,6 +33,8 @@ public:
     /// For a primitive that is outlined.
     const OutlinedGeometry& outlined(std::size_t primitive) const;
 
+    const Grain& grain(std::size_t primitive) const;
+
     const std::shared_ptr<const surface::SurfaceMesh>& surface(const ImageSource::Warn& warn) const;
     bool hasSurface() const { return _hasSurface; }
 
@@ -53,6 +56,8 @@ private:
     bool _hasVariants = false;
     mutable std::once_flag _outlinedOnce;
     mutable std::vector<OutlinedGeometry> _outlined;
+    mutable std::once_flag _grainsOnce;
+    mutable std::vector<Grain> _grains;
     mutable std::mutex _variantsMutex;
     mutable std::map<std::string, osg::ref_ptr<const Mesh>> _variants; ///< null for one that changes nothing
     mutable std::once_flag _surfaceOnce;

@@ -22,7 +22,7 @@ PrimitiveDrawable::PrimitiveDrawable(const PrimitiveDrawable& other, const osg::
                                                    osg::CopyOp::DEEP_COPY_STATESETS)),
       slot(other.slot), _fileMesh(other._fileMesh), _mesh(other._mesh), _primitive(other._primitive),
       _isMirrored(other._isMirrored), _spansNodes(other._spansNodes), _style(other._style), _plain(other._plain),
-      _grain(other._grain), _region(other._region), _pose(other._pose), _instances(other._instances) {
+      _region(other._region), _pose(other._pose), _instances(other._instances) {
     if (other._tessellated) {
         _tessellated = std::make_shared<Tessellated>();
         _tessellated->surface = other._tessellated->surface;
@@ -72,9 +72,6 @@ void PrimitiveDrawable::applySettings(const Settings& effective, const ImageSour
         style.hasOutline() && !_tessellated ? &_mesh->outlined(_primitive).geometry : &source.geometry;
     if (std::exchange(_plain, data) != data)
         slot = {};
-    _grain.reset();
-    if (style.isInstanced && !isDeformed())
-        _grain.emplace().add(*_plain);
     takeArrays(*_plain);
     if (style.showsPatches)
         _primitives.assign(1, makePatches());

@@ -118,7 +118,6 @@ private:
     bool _spansNodes = false;
     render::Style _style;
     const DrawData* _plain = nullptr; ///< in _mesh
-    std::optional<Grain> _grain;      ///< of `_plain`, where it is instanced and keeps its shape
     osg::ref_ptr<const NodeRegion> _region;
     osg::ref_ptr<Pose> _pose;
     osg::ref_ptr<const Instances> _instances;
