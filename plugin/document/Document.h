@@ -63,6 +63,7 @@ public:
 
     /// The size of all buffers that have data.
     std::size_t bufferBytes() const { return _bufferBytes; }
+    std::size_t jsonBytes() const { return _tree.size(); }
 
 private:
     template <typename Object>

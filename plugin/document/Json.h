@@ -22,6 +22,7 @@ public:
     JsonTree(const JsonTree&) = delete;
     JsonTree& operator=(const JsonTree&) = delete;
 
+    std::size_t size() const { return _text.size(); }
     Json& root() { return _root; }
     const Json& root() const { return _root; }
 

@@ -47,14 +47,13 @@ void BufferPool::place(osg::DrawElements& elements) {
 
 ArrayImporter::ArrayImporter(const document::Document& document)
     : _document(document), _cache(document.all(document::Collection::Accessors).size()) {
-    _allowance.earn(document.bufferBytes());
+    _allowance.earn(document.bufferBytes() + document.jsonBytes());
 }
 
-void ArrayImporter::charge(document::Collection collection, int index, std::size_t elements,
-                           std::size_t bytesPerElement) {
+void ArrayImporter::charge(std::string_view list, int index, std::size_t elements, std::size_t bytesPerElement) {
     if (!_allowance.spend(elements * bytesPerElement))
-        throw document::Error("{}[{}]: its {} elements take the model past {} MB, far more than its buffers hold",
-                              nameOf(collection), index, elements, _allowance.megabytes());
+        throw document::Error("{}[{}]: its {} elements take the model past {} MB, far more than its buffers hold", list,
+                              index, elements, _allowance.megabytes());
 }
 
 document::AccessorView ArrayImporter::view(int accessor, std::size_t bytesPerElement) {

@@ -51,8 +51,11 @@ public:
     std::vector<std::uint32_t> indices(int accessor);
     /// Those of a vertex, or of a key. Throws unless they are finite, with that many to an element.
     std::vector<float> numbers(int accessor, int components);
-    /// Counts what is made from an accessor against the model's memory. Throws if that is too much.
-    void charge(document::Collection collection, int index, std::size_t elements, std::size_t bytesPerElement);
+    /// Counts what is made from an object of the file against the model's memory. Throws if that is too much.
+    void charge(std::string_view list, int index, std::size_t elements, std::size_t bytesPerElement);
+    void charge(document::Collection collection, int index, std::size_t elements, std::size_t bytesPerElement) {
+        charge(nameOf(collection), index, elements, bytesPerElement);
+    }
     void charge(int accessor, std::size_t elements, std::size_t bytesPerElement) {
         charge(document::Collection::Accessors, accessor, elements, bytesPerElement);
     }

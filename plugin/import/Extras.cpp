@@ -18,21 +18,25 @@ std::string plainText(const Json& value) {
     return value.IsString() ? std::string(textOf(value)) : document::serialize(value);
 }
 
-void setUserValue(osg::Object& target, const std::string& name, const Json& value) {
-    if (value.IsBool())
+/// Returns about how many bytes that took.
+std::size_t setUserValue(osg::Object& target, const std::string& name, const Json& value) {
+    const std::size_t size = sizeof(osg::StringValueObject) + name.size();
+    if (value.IsBool()) {
         target.setUserValue(name, value.GetBool());
-    else if (value.IsInt())
+    } else if (value.IsInt()) {
         target.setUserValue(name, value.GetInt());
-    else if (value.IsDouble() || (value.IsNumber() && std::abs(value.GetDouble()) < 0x1p53))
+    } else if (value.IsDouble() || (value.IsNumber() && std::abs(value.GetDouble()) < 0x1p53)) {
         target.setUserValue(name, value.GetDouble());
-    else
-        target.setUserValue(name, plainText(value));
-    if (value.IsString())
-        return;
-    osg::UserDataContainer* values =
-        target.asUserDataContainer() ? target.asUserDataContainer() : target.getUserDataContainer();
-    if (auto* text = dynamic_cast<osg::StringValueObject*>(values->getUserObject(name)))
-        text->setUserValue(jsonMark, true);
+    } else {
+        const std::string text = plainText(value);
+        target.setUserValue(name, text);
+        osg::UserDataContainer* values =
+            target.asUserDataContainer() ? target.asUserDataContainer() : target.getUserDataContainer();
+        if (!value.IsString())
+            values->getUserObject(name)->setUserValue(jsonMark, true);
+        return size + text.size();
+    }
+    return size;
 }
 
 const Json& ourExtras(const Json& object) {
@@ -41,16 +45,18 @@ const Json& ourExtras(const Json& object) {
 
 } // namespace
 
-void copyExtras(const Json& object, osg::Object& target) {
+std::size_t copyExtras(const Json& object, osg::Object& target) {
+    // OSG searches all of an object's values for each one that is added.
+    constexpr std::size_t mostValues = 10'000;
     const Json& extras = memberOf(object, "extras");
-    if (extras.IsObject()) {
-        for (const auto& member : extras.GetObject()) {
-            if (textOf(member.name) != ourKey)
-                setUserValue(target, std::string(textOf(member.name)), member.value);
-        }
-    } else if (!extras.IsNull()) {
-        setUserValue(target, "extras", extras);
+    if (!extras.IsObject() || extras.MemberCount() > mostValues)
+        return extras.IsNull() ? 0 : setUserValue(target, "extras", extras);
+    std::size_t cost = std::size_t{extras.MemberCount()} * extras.MemberCount() / 4;
+    for (const auto& member : extras.GetObject()) {
+        if (textOf(member.name) != ourKey)
+            cost += setUserValue(target, std::string(textOf(member.name)), member.value);
     }
+    return cost;
 }
 
 Settings storedSettings(const Json& node, int index, document::Warnings& warnings) {

@@ -20,8 +20,9 @@ inline constexpr const char* jsonMark = "osgTessera.json";
 inline constexpr const char* keepDescription = "glTF node";
 
 /// Sets a user value on `target` for each of the extras of a glTF object. Objects, arrays and integers too wide for a
-/// double become their JSON text. Extras that are not an object become one value, "extras".
-void copyExtras(const document::Json& object, osg::Object& target);
+/// double become their JSON text. Extras that are not an object, or that have more than 10,000 members, become
+/// one value, "extras". Returns the cost, in bytes or in as much work.
+std::size_t copyExtras(const document::Json& object, osg::Object& target);
 
 /// The settings in a node's `extras.osgTessera`. A bad value warns, and is left unset.
 Settings storedSettings(const document::Json& node, int index, document::Warnings& warnings);

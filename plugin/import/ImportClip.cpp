@@ -89,6 +89,7 @@ osg::ref_ptr<osgAnimation::Animation> importClip(ArrayImporter& arrays, std::siz
                 scene::Track track = readTrack(arrays, samplers[sampler], width, path == "weights");
                 if (track.times.front() > 0 && clip->getChannels().empty())
                     startAtZero(track);
+                arrays.charge(document::Collection::Nodes, node.GetInt(), width, mover->key.size());
                 addChannels(track, path, *mover, *clip);
             }
         } catch (const Error& error) {

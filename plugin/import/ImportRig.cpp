@@ -178,6 +178,8 @@ private:
             scene::Articulation& articulation = _rig.articulations.emplace_back();
             articulation.name = stringOf(memberOf(json, "name"));
             articulation.pointingVector = vectorOf(memberOf(json, "pointingVector"), {});
+            _arrays.charge("articulations", static_cast<int>(_rig.articulations.size()) - 1,
+                           itemsOf(memberOf(json, "stages")).size(), articulation.name.size());
             for (const Json& stage : itemsOf(memberOf(json, "stages")))
                 articulation.stages.push_back(
                     {articulation.name, stringOf(memberOf(stage, "name")), stringOf(memberOf(stage, "type")),

@@ -229,19 +229,23 @@ private:
     void createDrawables(const Placement& placement) {
         if (!placement.mesh || placement.mesh->mesh->primitives().empty())
             return;
-        _limits.chargeTables(*placement.mesh, *placement.effective);
         const Json& json = _document.all(Collection::Meshes)[placement.mesh->index];
         const std::span<const Json> primitives = itemsOf(memberOf(json, "primitives"));
         const osg::ref_ptr<osg::MatrixTransform>& node = _result.nodes[placement.node];
         const osg::ref_ptr<scene::Pose> pose =
             importPose(_meshes.arrays(), placement.node, *placement.mesh->mesh, _warnings);
         const osg::ref_ptr<const scene::Instances> instances = instancesOf(placement.node);
+        const std::optional<Region> region =
+            storedRegion(_document.all(Collection::Nodes)[placement.node], placement.node, _warnings);
+        _limits.chargeTables(*placement.mesh, *placement.effective, pose.valid(), region.has_value());
         for (std::size_t i = 0; i < placement.mesh->mesh->primitives().size(); ++i) {
             const osg::ref_ptr<scene::PrimitiveDrawable> drawable =
                 new scene::PrimitiveDrawable(placement.mesh->mesh.get(), i, placement.isMirrored);
             drawable->setName(placement.mesh->name);
-            copyExtras(json, *drawable);
-            copyExtras(primitives[placement.mesh->placeOf(i)], *drawable);
+            const std::size_t ofMesh = copyExtras(json, *drawable);
+            const std::size_t ofPrimitive = copyExtras(primitives[placement.mesh->placeOf(i)], *drawable);
+            _meshes.arrays().charge(Collection::Meshes, placement.mesh->index,
+                                    drawable->getName().size() + ofMesh + ofPrimitive, 1);
             drawable->setVariant(_options.variant);
             drawable->setPose(pose.get());
             drawable->setInstances(instances.get());
@@ -249,8 +253,7 @@ private:
             _limits.chargeDrawing(*drawable);
             node->addChild(drawable);
         }
-        if (const auto region =
-                storedRegion(_document.all(Collection::Nodes)[placement.node], placement.node, _warnings))
+        if (region)
             setRegion(*node, placement.mesh->drawnPartOf(region));
     }
 

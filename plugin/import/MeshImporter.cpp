@@ -4,6 +4,8 @@
 #include "import/ImportDeformation.h"
 #include "import/ImportMaterial.h"
 
+#include <set>
+
 namespace osgTessera::import {
 namespace {
 
@@ -48,11 +50,11 @@ MeshImporter::MeshImporter(const document::Document& document, bool skipImages, 
       _materials(document.all(Collection::Materials).size() + 1), _meshes(document.all(Collection::Meshes).size()) {
     if (!skipImages)
         _textures.emplace(document, warnings);
+    std::set<std::string> taken{""};
     for (const document::Json& variant :
          itemsOf(memberOf(extensionOf(document.root(), "KHR_materials_variants"), "variants"))) {
         const std::string name = document::stringOf(memberOf(variant, "name"));
-        const bool isUsable = !name.empty() && std::ranges::count(_variantNames, name) == 0;
-        _variantNames.push_back(isUsable ? name : fmt::format("{}#{}", name, _variantNames.size()));
+        _variantNames.push_back(taken.insert(name).second ? name : fmt::format("{}#{}", name, _variantNames.size()));
     }
 }
 
@@ -160,11 +162,13 @@ const osg::ref_ptr<scene::Material>& MeshImporter::material(int index) {
 void MeshImporter::readVariants(const document::Json& mappings, scene::Primitive& primitive, const Warn& warn) {
     for (const document::Json& mapping : itemsOf(mappings)) {
         for (const document::Json& variant : itemsOf(memberOf(mapping, "variants"))) {
-            if (variant.GetUint() < _variantNames.size())
-                primitive.variants.emplace_back(_variantNames[variant.GetUint()],
-                                                material(memberOf(mapping, "material").GetInt()));
-            else
+            if (variant.GetUint() >= _variantNames.size()) {
                 warn(fmt::format("it names variant {}, but the file has {}", variant.GetUint(), _variantNames.size()));
+                continue;
+            }
+            const int index = memberOf(mapping, "material").GetInt();
+            _arrays.charge(Collection::Materials, index, _variantNames[variant.GetUint()].size(), 1);
+            primitive.variants.emplace_back(_variantNames[variant.GetUint()], material(index));
         }
     }
 }

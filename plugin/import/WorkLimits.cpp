@@ -24,9 +24,17 @@ void WorkLimits::checkCount(std::size_t drawables, std::size_t nodes) const {
                               limit);
 }
 
-/// Each mesh has tables of its own, even where meshes share their accessors.
-void WorkLimits::chargeTables(const ImportedMesh& mesh, const Settings& effective) {
-    if (_isHostsChoice || !scene::resolveTessellation(*mesh.mesh, effective) || _isCharged[mesh.index].test_and_set())
+void WorkLimits::chargeTables(const ImportedMesh& mesh, const Settings& effective, bool hasPose, bool hasRegion) {
+    if (_isHostsChoice || !scene::resolveTessellation(*mesh.mesh, effective))
+        return;
+    // A node has its own posed copy of the tables, and its own flags for a region.
+    for (std::size_t i = 0; (hasPose || hasRegion) && i < mesh.mesh->primitives().size(); ++i) {
+        const scene::Primitive& primitive = mesh.mesh->primitives()[i];
+        _arrays.charge(Collection::Meshes, mesh.index, primitive.elements().getNumIndices(), hasPose ? 16 : 4);
+    }
+
+    // Each mesh has tables of its own, even where meshes share their accessors.
+    if (_isCharged[mesh.index].test_and_set())
         return;
     std::set<const void*> vertexSets;
     for (const scene::Primitive& primitive : mesh.mesh->primitives()) {

@@ -15,7 +15,7 @@ public:
     void checkCount(std::size_t drawables, std::size_t nodes) const;
 
     /// Before a node's settings are applied.
-    void chargeTables(const ImportedMesh& mesh, const Settings& effective);
+    void chargeTables(const ImportedMesh& mesh, const Settings& effective, bool hasPose, bool hasRegion);
 
     /// After.
     void chargeDrawing(const scene::PrimitiveDrawable& drawable);

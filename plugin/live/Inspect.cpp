@@ -135,7 +135,7 @@ Summary LiveScene::summarize(const Nodes& nodes) const {
             summary.outlinePairs += primitive.outlinePairs.size() / 2;
             summary.isTessellated = summary.isTessellated || isDivided(drawable);
             summary.meshRadius = std::max<double>(summary.meshRadius, drawable.getBound().radius());
-            bool isShown = true;
+            bool isShown = drawable.getNodeMask() != 0;
             for (int above = each; above >= 0; above = facts(above).parent)
                 isShown = isShown && node(above)->getNodeMask() != 0;
             if (isShown)

@@ -173,13 +173,15 @@ void Rig::followJoints(const osg::Node& root) const {
     std::vector<glm::vec4> rows;
     for (const Skin& skin : skins) {
         for (const NodeRef& wearer : skin.wearers) {
-            // Only the joints place a skinned mesh, so its own node's transform is taken back out.
-            const osg::Matrixd toMesh = osg::Matrixd::inverse(toRoot.of(*wearer));
-            rows.clear();
-            for (std::size_t i = 0; i < skin.joints.size(); ++i)
-                std::ranges::copy(rowsOf(osg::Matrixd(skin.inverseBinds[i]) * toRoot.of(*skin.joints[i]) * toMesh),
-                                  std::back_inserter(rows));
-            changePose(*wearer, [&rows](Pose& pose) { return pose.setJoints(rows); });
+            changePose(*wearer, [&](Pose& pose) {
+                // Only the joints place a skinned mesh, so its own node's transform is taken back out.
+                const osg::Matrixd toMesh = osg::Matrixd::inverse(toRoot.of(*wearer));
+                rows.clear();
+                for (std::size_t i = 0; pose.jointCount() > 0 && i < skin.joints.size(); ++i)
+                    std::ranges::copy(rowsOf(osg::Matrixd(skin.inverseBinds[i]) * toRoot.of(*skin.joints[i]) * toMesh),
+                                      std::back_inserter(rows));
+                return pose.setJoints(rows);
+            });
         }
     }
 }

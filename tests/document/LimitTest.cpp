@@ -7,11 +7,15 @@ using namespace fixtures;
 namespace {
 
 /// With 1 GB of data and 20 s of processor time.
-void expectRefused(const GltfBuilder& gltf, const std::string& message) {
+Outcome infoWithinCaps(const GltfBuilder& gltf) {
     const TemporaryFolder folder;
-    ASSERT_LT(gltf.glb().size(), 2'000'000U);
     writeFile(folder / "a.glb", gltf.glb());
-    const Outcome outcome = run({"prlimit", "--data=1000000000", "--cpu=20", "tessera", "info", folder / "a.glb"});
+    return run({"prlimit", "--data=1000000000", "--cpu=20", "tessera", "info", folder / "a.glb"});
+}
+
+void expectRefused(const GltfBuilder& gltf, const std::string& message) {
+    ASSERT_LT(gltf.glb().size(), 2'000'000U);
+    const Outcome outcome = infoWithinCaps(gltf);
     EXPECT_EQ(outcome.status, 1) << message;
     EXPECT_THAT(outcome.errors, HasSubstr(message));
 }
@@ -105,4 +109,53 @@ TEST(Limits, OnDecompressedData) {
     gltf.json["meshes"][0]["primitives"][0]["extensions"]["KHR_draco_mesh_compression"] = {
         {"bufferView", stream}, {"attributes", {{"POSITION", 0}}}};
     expectRefused(gltf, "it takes the decompressed data past 256 MB");
+}
+
+TEST(Limits, OnWhatEachUseCopies) {
+    const std::string text(500'000, 'a');
+    const char* const message = "far more than its buffers hold";
+    for (const char* key : {"name", "extras"}) {
+        GltfBuilder gltf = modelOf({plane().withoutQuads()});
+        gltf.json["meshes"][0][key] = text;
+        addNodesLikeTheFirst(gltf, 20000);
+        expectRefused(gltf, message);
+    }
+
+    GltfBuilder gltf = modelOf({plane()}, Json::object());
+    gltf.json["extensions"]["KHR_materials_variants"]["variants"] = {{{"name", text}}};
+    gltf.json["meshes"][0]["primitives"][0]["extensions"]["KHR_materials_variants"]["mappings"] = {
+        {{"material", 0}, {"variants", std::vector(20000, 0)}}};
+    expectRefused(gltf, message);
+
+    gltf = modelOf({plane()});
+    const Json stage{{"name", ""}, {"type", "xScale"}, {"minimumValue", 0}, {"maximumValue", 1}, {"initialValue", 1}};
+    gltf.json["extensions"]["AGI_articulations"]["articulations"] = {
+        {{"name", text}, {"stages", std::vector(5000, stage)}}};
+    expectRefused(gltf, message);
+
+    for (const bool isSkinned : {false, true}) {
+        gltf = modelOf({torus(100, 50)});
+        if (isSkinned)
+            addSkin(gltf, 0, {torus(100, 50)});
+        else
+            gltf.json["nodes"][0]["extras"]["osgTessera"]["region"] = Json::parse("[[[0, 1]]]");
+        addNodesLikeTheFirst(gltf, 20000);
+        expectRefused(gltf, message);
+    }
+}
+
+TEST(Limits, WhatGrowsWithItsSquareStillLoads) {
+    GltfBuilder gltf = modelOf({plane().withoutQuads()});
+    gltf.json["nodes"][0]["skin"] = 0;
+    addNodesLikeTheFirst(gltf, 20000);
+    for (int i = 0; i < 20000; ++i)
+        gltf.json["skins"][0]["joints"].push_back(i);
+    for (int i = 0; i < 200'000; ++i)
+        gltf.json["extras"][std::to_string(i)] = 0;
+    gltf.json["nodes"][0]["name"] = std::string(500'000, 'a');
+    addChannel(gltf, "clip", 0, "scale", {0}, {1, 1, 1});
+    repeatLast(gltf.json["animations"][0]["channels"], 5000);
+    const Outcome outcome = infoWithinCaps(gltf);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.errors, HasSubstr("it is not played"));
 }
