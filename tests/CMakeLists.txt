@@ -16,6 +16,7 @@ add_library(errorMeter STATIC support/ErrorMeter.cpp)
 target_link_libraries(errorMeter PUBLIC fixtures tesseraOffscreen osgTesseraWhole osgTesseraInternals)
 
 find_package(GTest REQUIRED)
+find_package(TBB REQUIRED)
 include(GoogleTest)
 set(prefix ${PROJECT_BINARY_DIR}/prefix)
 add_library(harness STATIC programs/Programs.cpp programs/Osgviewer.cpp support/Harness.cpp support/Picture.cpp
@@ -29,7 +30,7 @@ file(GLOB_RECURSE testSources CONFIGURE_DEPENDS *Test.cpp)
 list(FILTER testSources EXCLUDE REGEX "/editor/[^/]*$")
 add_executable(tessera-tests ${testSources})
 pkg_check_modules(hostParts REQUIRED IMPORTED_TARGET openscenegraph-osgShadow openscenegraph-osgSim)
-target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main PkgConfig::hostParts)
+target_link_libraries(tessera-tests PRIVATE harness GTest::gmock_main PkgConfig::hostParts TBB::tbb)
 set_target_properties(tessera-tests PROPERTIES UNITY_BUILD_BATCH_SIZE 19)
 # Test bodies are long and run once: optimising them costs minutes of compile time, and gains nothing.
 target_compile_options(tessera-tests PRIVATE -O0)

@@ -1,10 +1,10 @@
 #include "document/Check.h"
 
 #include "document/Schema.h"
+#include "parallel/Loops.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
-#include <tbb/parallel_for.h>
 
 #include <cfloat>
 #include <cmath>
@@ -100,13 +100,13 @@ private:
         expect(value.IsArray(), "an array", value, path);
         if (rule.length != 0 && value.Size() != rule.length)
             throw Error("{}: must have {} items, not {}", path.text(), rule.length, value.Size());
-        const auto checkItems = [&](const tbb::blocked_range<rapidjson::SizeType>& range) {
-            for (rapidjson::SizeType i = range.begin(); i < range.end(); ++i)
+        const auto checkItems = [&](const parallel::Range& range) {
+            for (auto i = static_cast<rapidjson::SizeType>(range.begin()); i < range.end(); ++i)
                 check(value[i], rule.children.front(), {&path, {}, i});
         };
-        const tbb::blocked_range<rapidjson::SizeType> all(0, value.Size(), itemsPerTask);
+        const parallel::Range all(0, value.Size(), itemsPerTask);
         if (all.is_divisible())
-            tbb::parallel_for(all, checkItems);
+            parallel::forRanges(all, checkItems);
         else
             checkItems(all);
     }

@@ -4,8 +4,7 @@
 #include "edit/Edit.h"
 #include "image/Packing.h"
 #include "import/ImportMaterial.h"
-
-#include <tbb/parallel_invoke.h>
+#include "parallel/Loops.h"
 
 namespace osgTessera {
 namespace {
@@ -125,8 +124,12 @@ private:
     std::vector<std::uint8_t> encode(const scene::TextureMap& normal, const scene::TextureMap& surface,
                                      float roughness) {
         image::CoreMaps maps;
-        tbb::parallel_invoke([&] { maps.normal = decodeNormals(normal); },
-                             [&] { maps.metallicRoughness = decode(surface); });
+        parallel::forEach(2, [&](int map) {
+            if (map == 0)
+                maps.normal = decodeNormals(normal);
+            else
+                maps.metallicRoughness = decode(surface);
+        });
         _edit.reporter.progress(0.15);
         const scene::Sampler& sampler = (normal.texture ? normal : surface).texture->sampler();
         image::Rgba packed =

@@ -3,9 +3,9 @@
 #include "document/AddObjects.h"
 #include "document/Encode.h"
 #include "image/Pixels.h"
+#include "parallel/Loops.h"
 
 #include <osgDB/FileUtils>
-#include <tbb/parallel_for.h>
 
 namespace osgTessera::exporting {
 namespace {
@@ -127,7 +127,7 @@ int TextureExporter::texture(const osg::Texture& texture) {
 void TextureExporter::finish() {
     std::vector<document::Bytes> files(_unencoded.size());
     std::atomic<std::size_t> done = 0;
-    tbb::parallel_for(std::size_t{0}, files.size(), [&](std::size_t i) {
+    parallel::forEach(files.size(), [&](std::size_t i) {
         files[i] = encode(*_unencoded[i]);
         _out.reporter().progress(++done, files.size());
     });

@@ -4,9 +4,9 @@
 
 #include "image/Bc7.h"
 #include "image/Pixels.h"
+#include "parallel/Loops.h"
 
 #include <fmt/core.h>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <array>
@@ -136,7 +136,7 @@ std::vector<std::uint8_t> encodeDds(std::span<const Rgba> levels, const glm::vec
         const std::size_t columns = (level.width + 3) / 4;
         const std::size_t rows = (level.height + 3) / 4;
         file.resize(start + 16 * columns * rows);
-        tbb::parallel_for(std::size_t{0}, rows, [&](std::size_t row) {
+        parallel::forEach(rows, [&](std::size_t row) {
             for (std::size_t column = 0; column < columns; ++column) {
                 BlockTexels texels;
                 for (std::size_t i = 0; i < texels.size(); ++i)

@@ -4,8 +4,7 @@
 #include "image/Bc7.h"
 #include "image/Dds.h"
 #include "image/Pixels.h"
-
-#include <tbb/parallel_for.h>
+#include "parallel/Loops.h"
 
 #include <cstring>
 
@@ -71,7 +70,7 @@ Rgba decodeBlocks(const BlockImage& source) {
     const std::size_t rows = (level.height + 3) / 4;
     const std::size_t blockSize = level.blocks.size() / (columns * rows);
     Rgba image(level.width, level.height);
-    tbb::parallel_for(std::size_t{0}, columns * rows, [&](std::size_t block) {
+    parallel::forEach(columns * rows, [&](std::size_t block) {
         const BlockTexels texels = decodeBlock(source.format, &level.blocks[block * blockSize]);
         for (std::size_t i = 0; i < texels.size(); ++i) {
             const std::size_t x = block % columns * 4 + i % 4;

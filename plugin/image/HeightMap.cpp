@@ -1,11 +1,10 @@
 #include "image/HeightMap.h"
 
 #include "image/Pixels.h"
+#include "parallel/Loops.h"
 
 #include <glm/glm.hpp>
 #include <png.h>
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <cmath>
@@ -93,9 +92,8 @@ void HeightMap::forEachCell(const Rectangle& area, int reach, int level, const V
         for (const int column : columns)
             visit(column, rows[row]);
     };
-    // Isolated, because the caller may hold a lock that another task wants.
     if (rows.size() * columns.size() > 1024)
-        return tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, rows.size(), visitRow); });
+        return parallel::forEach(rows.size(), visitRow);
     for (std::size_t row = 0; row < rows.size(); ++row)
         visitRow(row);
 }

@@ -1,7 +1,8 @@
 #include "image/Packing.h"
 
+#include "parallel/Loops.h"
+
 #include <glm/glm.hpp>
-#include <tbb/parallel_for.h>
 
 namespace osgTessera::image {
 namespace {
@@ -62,7 +63,7 @@ Rgba packMaps(const CoreMaps& maps, const Stretch& stretch) {
         return (greater + stretch.multiple - 1) / stretch.multiple * stretch.multiple;
     };
     Rgba packed(side(&Rgba::width), side(&Rgba::height));
-    tbb::parallel_for(std::size_t{0}, packed.height, [&](std::size_t y) {
+    parallel::forEach(packed.height, [&](std::size_t y) {
         for (std::size_t x = 0; x < packed.width; ++x) {
             const auto read = [&](const std::optional<Rgba>& map, const glm::vec4& otherwise) {
                 return map ? sample(*map, packed, {x, y}, stretch) : otherwise;
@@ -82,7 +83,7 @@ std::vector<Rgba> packedMipChain(Rgba packed, float roughnessFactor) {
         const Rgba& above = levels.back();
         Rgba level(std::max<std::size_t>(above.width / 2, 1), std::max<std::size_t>(above.height / 2, 1));
         std::vector<Mean> next(level.texels.size());
-        tbb::parallel_for(std::size_t{0}, level.height, [&](std::size_t y) {
+        parallel::forEach(level.height, [&](std::size_t y) {
             for (std::size_t x = 0; x < level.width; ++x) {
                 Mean sum;
                 float count = 0;

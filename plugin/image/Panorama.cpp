@@ -1,6 +1,6 @@
 #include "image/Panorama.h"
 
-#include <tbb/parallel_for.h>
+#include "parallel/Loops.h"
 
 #include <algorithm>
 #include <numbers>
@@ -32,7 +32,7 @@ glm::vec3 lightFrom(const Panorama& map, const glm::vec3& direction) {
 template <typename Paint>
 Panorama painted(int width, const Paint& paint) {
     Panorama map{width, width / 2, std::vector<glm::vec3>(static_cast<std::size_t>(width) * (width / 2))};
-    tbb::parallel_for(0, map.height, [&](int y) {
+    parallel::forEach(map.height, [&](int y) {
         for (int x = 0; x < width; ++x)
             map.texels[static_cast<std::size_t>(y) * width + x] = paint(map, x, y);
     });

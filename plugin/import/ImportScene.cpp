@@ -7,6 +7,7 @@
 #include "import/MeshImporter.h"
 #include "import/Skipped.h"
 #include "import/WorkLimits.h"
+#include "parallel/Loops.h"
 #include "scene/Axes.h"
 #include "scene/NodeSettings.h"
 #include "scene/PrimitiveDrawable.h"
@@ -18,7 +19,6 @@
 #include <fmt/ranges.h>
 #include <osg/ValueObject>
 #include <tbb/enumerable_thread_specific.h>
-#include <tbb/parallel_for.h>
 
 #include <deque>
 #include <set>
@@ -88,7 +88,7 @@ public:
 private:
     template <typename Work>
     void forEachPlacement(Work work) {
-        tbb::parallel_for(std::size_t{0}, _placements.size(), [&](std::size_t i) { work(_placements[i]); });
+        parallel::forEach(_placements.size(), [&](std::size_t i) { work(_placements[i]); });
     }
 
     void createRoot(const Json& scene) {
@@ -215,7 +215,7 @@ private:
         std::ranges::sort(queue, std::greater(),
                           [](const scene::Texture* texture) { return texture->sources().front()->encoded().size(); });
         std::atomic<std::size_t> next = 0;
-        tbb::parallel_for(std::size_t{0}, queue.size(), [&](std::size_t) { queue[next++]->resolve(_warn); });
+        parallel::forEach(queue.size(), [&](std::size_t) { queue[next++]->resolve(_warn); });
     }
 
     osg::ref_ptr<const scene::Instances> instancesOf(int node) {

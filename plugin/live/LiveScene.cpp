@@ -1,12 +1,11 @@
 #include "live/State.h"
 
 #include "edit/Edit.h"
+#include "parallel/Loops.h"
 #include "scene/NodeSettings.h"
 #include "scene/ResolveStyle.h"
 
 #include <osgTessera/Tessellation.h>
-
-#include <tbb/parallel_for_each.h>
 
 #include <unordered_map>
 
@@ -179,7 +178,9 @@ std::function<void()> LiveScene::preparation(const Model& model, const Settings&
     }
     if (triangles < trianglesInABlink)
         return {};
-    return [meshes] { tbb::parallel_for_each(meshes, [](const auto& mesh) { mesh->surface(scene::logWarning); }); };
+    return [list = std::vector(meshes.begin(), meshes.end())] {
+        parallel::forEach(list.size(), [&list](std::size_t i) { list[i]->surface(scene::logWarning); });
+    };
 }
 
 void LiveScene::setOverrides(const Settings& overrides) {

@@ -1,7 +1,6 @@
 #include "mesh/OutlineVertices.h"
 
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
+#include "parallel/Loops.h"
 
 #include <numeric>
 
@@ -79,13 +78,11 @@ private:
 OutlineVertices assignEdgeCoordinates(const Outline& outline, Indices triangles, std::size_t vertexCount) {
     std::vector<std::array<EdgeCoordinates, 3>> wanted(triangles.size() / 3);
     const auto corners = [triangles](std::size_t triangle) { return triangles.subspan(3 * triangle).first<3>(); };
-    const auto find = [&](const tbb::blocked_range<std::size_t>& range) {
+    const auto find = [&](const parallel::Range& range) {
         for (std::size_t i = range.begin(); i < range.end(); ++i)
             wanted[i] = outline.coordinates(corners(i));
     };
-    // Isolated, because the caller may hold a lock that another task wants.
-    tbb::this_task_arena::isolate(
-        [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, wanted.size(), 1024), find); });
+    parallel::forRanges({0, wanted.size(), 1024}, find);
 
     const UsedVertices used(triangles, vertexCount);
     Assigner assigner(used.list().empty() ? vertexCount : used.list().size());

@@ -5,9 +5,9 @@
 
 #include "mesh/EdgeTable.h"
 #include "mesh/Quads.h"
+#include "parallel/Loops.h"
 
 #include <glm/glm.hpp>
-#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <numeric>
@@ -69,7 +69,7 @@ class Matcher {
 public:
     Matcher(Indices triangles, Positions positions, const KeepsEdge& keepsEdge)
         : _twins(findTwins(triangles)), _costs(triangles.size(), noQuad), _partners(triangles.size() / 3, noIndex) {
-        tbb::parallel_for(std::size_t{0}, triangles.size(), [&](std::size_t side) {
+        parallel::forEach(triangles.size(), [&](std::size_t side) {
             const std::uint32_t twin = _twins[side];
             if (twin == noIndex || twin < side || keepsEdge(triangles[side], triangles[twin]))
                 return;

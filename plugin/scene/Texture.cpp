@@ -1,11 +1,9 @@
 #include "scene/Texture.h"
 
+#include "parallel/Loops.h"
 #include "render/BlockUpload.h"
 #include "render/Gl.h"
 #include "render/SlopeUpload.h"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 
@@ -77,8 +75,7 @@ void Texture::setSlopes(const std::shared_ptr<const image::HeightMap>& map) {
         for (int x = 0; x < map->width(); ++x)
             slope[x] = map->slopeAt(x, y);
     };
-    // Isolated, because the caller holds a lock that another task may want.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(0, map->height(), fillRow); });
+    parallel::forEach(map->height(), fillRow);
     _texture->setImage(slopes.get());
 }
 

@@ -2,12 +2,10 @@
 
 #include "mesh/Meshlets.h"
 #include "mesh/Weld.h"
+#include "parallel/Loops.h"
 #include "surface/MeasureMeshlets.h"
 #include "surface/SealDisplacement.h"
 #include "surface/VertexTable.h"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <map>
@@ -137,8 +135,7 @@ std::shared_ptr<const SurfaceMesh> buildSurface(std::span<const PrimitiveInput> 
         sides = mesh::findEdgeSides(points.lists, welded);
         fillPoints(points, welded, *surface);
     };
-    // Isolated, because the caller may hold a lock that another task wants.
-    tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, inputs.size() + 1, buildPart); });
+    parallel::forEach(inputs.size() + 1, buildPart);
     for (std::size_t i = 0; i < inputs.size(); ++i)
         fillSides(std::exchange(sides[i], {}), surface->primitives[i]);
     if (surface->isDisplaced)

@@ -2,9 +2,8 @@
 
 #include "mesh/Outline.h"
 #include "mesh/Weld.h"
+#include "parallel/Loops.h"
 #include "surface/FaceGrid.h"
-
-#include <tbb/parallel_for.h>
 
 #include <optional>
 
@@ -230,7 +229,7 @@ std::vector<Shape> placeSamples(const SurfaceMesh& surface, std::span<const Prim
         Shape& shape = shapes[p];
         shape.positions.resize(samples.size());
         shape.normals.resize(inputs[p].normals.empty() ? 0 : samples.size());
-        tbb::parallel_for(tbb::blocked_range<std::size_t>(0, samples.size(), 256), [&](const auto& range) {
+        parallel::forRanges({0, samples.size(), 256}, [&](const auto& range) {
             Evaluator face = evaluatorFor(surface, p, detail, region);
             std::optional<FaceNormals> normals;
             for (std::size_t i = range.begin(); i < range.end(); ++i) {

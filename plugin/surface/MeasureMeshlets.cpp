@@ -1,9 +1,7 @@
 #include "surface/MeasureMeshlets.h"
 
+#include "parallel/Loops.h"
 #include "surface/Evaluator.h"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <numbers>
 #include <optional>
@@ -129,11 +127,8 @@ void measureMeshlets(SurfaceMesh& surface) {
     for (SurfacePrimitive& primitive : surface.primitives) {
         if (primitive.meshlets.empty())
             continue;
-        // Isolated, because the caller may hold a lock that another task wants.
-        tbb::this_task_arena::isolate([&] {
-            tbb::parallel_for(std::size_t{0}, primitive.meshlets.size(),
-                              [&](std::size_t i) { measure(surface, primitive, primitive.meshlets[i]); });
-        });
+        parallel::forEach(primitive.meshlets.size(),
+                          [&](std::size_t i) { measure(surface, primitive, primitive.meshlets[i]); });
         primitive.extent = primitive.meshlets.front().extent;
         for (const Meshlet& meshlet : primitive.meshlets)
             primitive.extent = primitive.extent.with(meshlet.extent);

@@ -1,10 +1,8 @@
 #include "surface/Search.h"
 
+#include "parallel/Loops.h"
 #include "surface/FaceGrid.h"
 #include "surface/MeasureMeshlets.h"
-
-#include <tbb/parallel_for.h>
-#include <tbb/task_arena.h>
 
 #include <bit>
 #include <cfloat>
@@ -34,7 +32,7 @@ std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
         std::vector<Extent>& faces = part.tiers.emplace_back(primitive.faceCount());
         part.bends.resize(faces.size());
         std::vector<float> levels(faces.size());
-        const auto measure = [&](const tbb::blocked_range<std::size_t>& range) {
+        const auto measure = [&](const parallel::Range& range) {
             Evaluator face(surface, primitive, fullSurface(surface));
             for (std::size_t i = range.begin(); i < range.end(); ++i) {
                 face.loadFace(static_cast<int>(i));
@@ -47,9 +45,7 @@ std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
                         levels[i], 2 * distance(face.reliefs[side].uv, face.reliefs[(side + 1) % face.corners].uv));
             }
         };
-        // Isolated, because the caller holds a lock that another task may want.
-        tbb::this_task_arena::isolate(
-            [&] { tbb::parallel_for(tbb::blocked_range<std::size_t>(0, faces.size(), 1024), measure); });
+        parallel::forRanges({0, faces.size(), 1024}, measure);
         for (const float level : levels)
             tree->level =
                 level > 1 ? std::max(tree->level,

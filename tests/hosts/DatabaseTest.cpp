@@ -5,6 +5,7 @@
 #include <osgDB/Archive>
 #include <osgDB/ReadFile>
 #include <osgUtil/IncrementalCompileOperation>
+#include <tbb/task_group.h>
 
 #include <thread>
 
@@ -73,6 +74,21 @@ TEST(Database, AModelOnALoopbackServerBringsItsSideFiles) {
                                  folder / "site", "osgconv", "{}/models/a.gltf", folder / "a.osgb"});
     EXPECT_THAT(outcome.errors, IsEmpty());
     expectGreen(osgDB::readRefNodeFile(folder / "a.osgb"));
+}
+
+TEST(Database, ALoadInACancelledTaskIsWhole) {
+    const TemporaryFolder folder;
+    GltfBuilder gltf;
+    gltf.addModel({torus(40, 20)});
+    gltf.addModel({box()});
+    writeFile(folder / "a.glb", gltf.glb());
+    std::size_t triangles = 0;
+    tbb::task_group host;
+    host.run_and_wait([&] {
+        host.cancel();
+        triangles = trianglesOf(*osgTessera::readFile(folder / "a.glb").root).size();
+    });
+    EXPECT_EQ(triangles, 40U * 20 * 2 + 12);
 }
 
 TEST(Database, EightThreadsLoadAtOnce) {
