@@ -7,7 +7,6 @@
 namespace osgTessera::editor {
 
 Plate::Plate(QWidget* parent) : QLabel(parent) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
     setTextFormat(Qt::PlainText);
     setStyleSheet("color: #eee; background: rgba(0, 0, 0, 150); border-radius: 4px; padding: 4px 7px");
     hide();
@@ -20,7 +19,6 @@ void Plate::display(const QString& text) {
 }
 
 Legend::Legend(QWidget* parent) : QWidget(parent) {
-    setAttribute(Qt::WA_TransparentForMouseEvents);
     const int line = fontMetrics().height();
     resize(16 * line, 4 * line);
     hide();

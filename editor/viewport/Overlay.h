@@ -4,7 +4,7 @@
 
 namespace osgTessera::editor {
 
-/// Text on a dark plate over the viewport, which lets the mouse through.
+/// Text on a dark plate over the viewport.
 class Plate : public QLabel {
 public:
     explicit Plate(QWidget* parent);

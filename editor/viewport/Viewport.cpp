@@ -18,6 +18,8 @@ constexpr int margin = 8;
 
 Viewport::Viewport(Document& document) : _document(document) {
     setObjectName("viewport");
+    _overlay->setAttribute(Qt::WA_TransparentForMouseEvents);
+    _statistics->setObjectName("statistics");
     setFocusPolicy(Qt::ClickFocus);
     setMinimumSize(240, 180);
     for (osg::Node* part : std::array<osg::Node*, 4>{_model.get(), _grid.get(), _marks.get(), _highlight.get()})
@@ -199,6 +201,7 @@ void Viewport::setStatisticsVisible(bool isVisible) {
 
 void Viewport::resizeEvent(QResizeEvent* event) {
     Canvas::resizeEvent(event);
+    _overlay->resize(size());
     placeOverlay();
     redraw();
 }

@@ -90,9 +90,11 @@ private:
     QElapsedTimer _countClock;
     std::size_t _triangles = 0;
     bool _showsStatistics = true;
-    Plate* _statistics = new Plate(this);
-    Plate* _hint = new Plate(this);
-    Legend* _legend = new Legend(this);
+    /// Between the labels and the picture, since Qt draws the picture again whenever a child of it changes size.
+    QWidget* _overlay = new QWidget(this);
+    Plate* _statistics = new Plate(_overlay);
+    Plate* _hint = new Plate(_overlay);
+    Legend* _legend = new Legend(_overlay);
 };
 
 } // namespace osgTessera::editor

@@ -23,8 +23,10 @@ void warnOfUnusedImages(const document::Document& document, document::Warnings& 
                 continue;
             const Json& texture = document.all(Collection::Textures)[index.GetUint()];
             use(texture);
-            for (const char* name : {"MSFT_texture_dds", "EXT_texture_webp", "KHR_texture_basisu"})
-                use(document::extensionOf(texture, name));
+            if (const Json& extensions = memberOf(texture, "extensions"); extensions.IsObject()) {
+                for (const auto& extension : extensions.GetObject())
+                    use(extension.value);
+            }
         }
     }
     if (const auto count = std::count(isUsed.begin(), isUsed.end(), false); count > 0)

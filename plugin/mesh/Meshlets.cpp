@@ -2,8 +2,9 @@
 // long.
 #include "mesh/Meshlets.h"
 
+#include "parallel/Loops.h"
+
 #include <glm/glm.hpp>
-#include <tbb/parallel_invoke.h>
 
 #include <algorithm>
 
@@ -63,11 +64,11 @@ void sortIntoTree(std::span<PlacedFace> faces) {
     std::nth_element(
         faces.begin(), faces.begin() + static_cast<std::ptrdiff_t>(half), faces.end(),
         [axis = axisToCut(faces)](const PlacedFace& a, const PlacedFace& b) { return a.place[axis] < b.place[axis]; });
+    const auto sortHalf = [=](int which) { sortIntoTree(which == 0 ? faces.first(half) : faces.subspan(half)); };
     if (faces.size() > facesPerTask)
-        return tbb::parallel_invoke([=] { sortIntoTree(faces.first(half)); },
-                                    [=] { sortIntoTree(faces.subspan(half)); });
-    sortIntoTree(faces.first(half));
-    sortIntoTree(faces.subspan(half));
+        return parallel::forEach(2, sortHalf);
+    sortHalf(0);
+    sortHalf(1);
 }
 
 } // namespace

@@ -22,6 +22,8 @@ public:
     /// How many of the pairs are edges.
     std::size_t drawnPairs() const { return _drawnPairs; }
 
+    const UsedVertices& usedVertices() const { return _used; }
+
     bool hasEdge(std::uint32_t a, std::uint32_t b) const;
 
     /// The coordinates at a triangle's corners. Beside its own edges, they carry the edges that touch a corner and

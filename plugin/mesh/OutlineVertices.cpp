@@ -84,7 +84,7 @@ OutlineVertices assignEdgeCoordinates(const Outline& outline, Indices triangles,
     };
     parallel::forRanges({0, wanted.size(), 1024}, find);
 
-    const UsedVertices used(triangles, vertexCount);
+    const UsedVertices& used = outline.usedVertices();
     Assigner assigner(used.list().empty() ? vertexCount : used.list().size());
     for (std::size_t i = 0; i < wanted.size(); ++i)
         assigner.add({used.placeOf(corners(i)[0]), used.placeOf(corners(i)[1]), used.placeOf(corners(i)[2])},

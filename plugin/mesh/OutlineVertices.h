@@ -13,7 +13,7 @@ struct OutlineVertices {
 };
 
 /// Stores each corner's coordinates on its vertex, and copies a vertex only where no order of the channels suits all
-/// its triangles.
+/// its triangles. The triangles and vertices are those that the outline was made from.
 OutlineVertices assignEdgeCoordinates(const Outline& outline, Indices triangles, std::size_t vertexCount);
 
 } // namespace osgTessera::mesh

@@ -258,37 +258,13 @@ void Tessellator::plan(Instance& instance, surface::PlanRequest wanted, osg::Sta
 }
 
 void Tessellator::readBack(osg::State& state, const Request& request, MeshPromise promise) {
-    const render::Capabilities& capabilities = render::ContextResources::of(state).capabilities();
-    if (!capabilities.hasCompute)
-        return promise.set_value(nullptr);
-    const surface::SurfaceMesh& surface = *request.surface;
-    surface::PlanRequest everything{request.surface,
-                                    request.region,
-                                    request.settings.detail,
-                                    viewpointOf(cameraOf(state), surface, request.settings.detail.displacementScale),
-                                    glm::mat4(0),
-                                    std::vector<bool>(surface.primitives.size()),
-                                    true,
-                                    true};
-    const FittedPlan fitted =
-        fitPlan(std::move(everything), {request.settings.budget, capabilities.largestStorageBuffer, false});
-    _readBacks.push_back({fitted.plan, request.primitive, std::move(promise), nullptr});
+    _readBacks.add(state, request, cameraOf(state), std::move(promise));
     advanceReadBacks(state);
 }
 
 void Tessellator::advanceReadBacks(osg::State& state) {
-    _readBacks.remove_if([&](ReadBack& job) {
-        const DrawCall call(state, _tables, *job.plan, job.primitive, nullptr, nullptr, render::View::Shaded);
-        const Refinement::Outcome outcome = job.refinement ? job.refinement->poll() : Refinement::Outcome::TooSmall;
-        if (!job.refinement)
-            job.refinement = std::make_unique<Refinement>(_garbage);
-        if (outcome == Refinement::Outcome::Pending ||
-            (outcome == Refinement::Outcome::TooSmall && job.refinement->refine(call, scratch())))
-            return false;
-        job.promise.set_value(outcome == Refinement::Outcome::Done ? job.refinement->download(call.primitive().layout)
-                                                                   : nullptr);
-        return true;
-    });
+    if (!_readBacks.empty())
+        _readBacks.advance(state, _tables, scratch(), _garbage);
 }
 
 Scratch& Tessellator::scratch() {
@@ -350,8 +326,7 @@ void Tessellator::discardAllGLObjects() {
 }
 
 void Tessellator::dropEverything() {
-    for (ReadBack& job : std::exchange(_readBacks, {}))
-        job.promise.set_value(nullptr);
+    _readBacks.abandon();
     _instances.clear();
     _scratch = nullptr;
     _tables.clear();

@@ -1,18 +1,13 @@
 #pragma once
 
-#include "pipeline/Planner.h"
-#include "pipeline/Refinement.h"
+#include "pipeline/ReadBacks.h"
 
 #include <osg/GLObjects>
 
 #include <deque>
-#include <future>
-#include <list>
 #include <map>
 
 namespace osgTessera::pipeline {
-
-using MeshPromise = std::promise<osg::ref_ptr<osg::Geometry>>;
 
 /// Tessellates for one GL context: it keeps a plan for each node and camera, and the geometry refined by it.
 /// For that context's thread only.
@@ -62,13 +57,6 @@ private:
         std::map<std::array<double, 16>, std::size_t> byMatrix; ///< those of that frame
     };
 
-    struct ReadBack {
-        std::shared_ptr<const surface::Plan> plan;
-        std::size_t primitive;
-        MeshPromise promise;
-        std::unique_ptr<Refinement> refinement;
-    };
-
     void startFrame(osg::State& state);
     void evict(double limit);
     void advanceReadBacks(osg::State& state);
@@ -93,7 +81,7 @@ private:
     std::map<std::tuple<const void*, const void*, const void*>, Appearances> _instances;
     /// Fixed grids serve every node and camera.
     std::map<std::tuple<const void*, surface::Detail, render::View>, std::weak_ptr<Storage>> _fixed;
-    std::list<ReadBack> _readBacks;
+    ReadBacks _readBacks;
 };
 
 } // namespace osgTessera::pipeline

@@ -26,7 +26,13 @@ const osg::StateSet& BatchDrawable::marker() {
 
 void BatchDrawable::add(const PrimitiveDrawable& drawable, const osg::Matrixd& modelView) {
     _members.push_back({drawable.slot.index, rowsOf(modelView), &drawable});
-    _distance = std::min(_distance, distanceFromEye(drawable.getBoundingBox(), _members.back().rows));
+}
+
+float BatchDrawable::nearestDistance() const {
+    float nearest = FLT_MAX;
+    for (const Member& member : _members)
+        nearest = std::min(nearest, distanceFromEye(member.drawable->getBoundingBox(), member.rows));
+    return nearest;
 }
 
 osg::Matrixf BatchDrawable::Member::matrix() const {
@@ -60,9 +66,10 @@ void BatchDrawable::drawOneByOne(osg::RenderInfo& renderInfo) const {
 
 void BatchDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     osg::State& state = *renderInfo.getState();
-    const osg::Program::PerContextProgram* program = render::SurfaceProgram::prepare(
-        state, _state.get(),
-        shadesVertices(state, *_members.front().drawable->primitive().material, _pool->grain, _distance));
+    const bool isFar =
+        mayShadeVertices(state) &&
+        shadesVertices(state, *_members.front().drawable->primitive().material, _pool->grain(), nearestDistance());
+    const osg::Program::PerContextProgram* program = render::SurfaceProgram::prepare(state, _state.get(), isFar);
     if (!program)
         return drawOneByOne(renderInfo);
     if (!std::ranges::is_sorted(_members, {}, &Member::slot))

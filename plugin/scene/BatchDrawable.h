@@ -28,12 +28,13 @@ private:
         osg::Matrixf matrix() const;
     };
 
+    /// In that member's own units.
+    float nearestDistance() const;
     void drawOneByOne(osg::RenderInfo& renderInfo) const;
 
     std::shared_ptr<const BatchPool> _pool;
     osg::ref_ptr<const osg::StateSet> _state;
     mutable std::vector<Member> _members;
-    float _distance = FLT_MAX; ///< of the nearest, in its own units
 };
 
 } // namespace osgTessera::scene

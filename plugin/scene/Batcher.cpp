@@ -60,7 +60,6 @@ public:
         for (const std::uint32_t index : data.triangles())
             _indices->push_back(static_cast<GLushort>(first + index));
         _pool->firstIndices.push_back(static_cast<std::uint32_t>(_indices->size()));
-        _pool->grain.add(data);
         return {_pool, slot};
     }
 

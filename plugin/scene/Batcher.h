@@ -5,6 +5,7 @@
 #include <osg/Node>
 
 #include <atomic>
+#include <mutex>
 
 // Draws many small primitives in a few calls. The cull traversal visits every node as usual, and only then does a
 // drawable hand itself and its matrix to a batch, so hosts move, hide and restyle nodes with no thought of this.
@@ -16,8 +17,16 @@ class PrimitiveDrawable;
 /// Small primitives' triangles in one set of arrays. Each has a slot, which its vertices carry.
 struct BatchPool {
     DrawData geometry;
-    Grain grain;
     std::vector<std::uint32_t> firstIndices{0}; ///< of each slot, and then the end
+
+    const Grain& grain() const {
+        std::call_once(_grainOnce, [this] { _grain = Grain::of(geometry); });
+        return _grain;
+    }
+
+private:
+    mutable std::once_flag _grainOnce;
+    mutable Grain _grain;
 };
 
 struct BatchSlot {

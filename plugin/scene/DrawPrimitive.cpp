@@ -14,7 +14,7 @@ void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     if (!_plain)
         return;
     osg::State& state = *renderInfo.getState();
-    const bool isFar = _style.isInstanced && !isDeformed() &&
+    const bool isFar = _style.isInstanced && !isDeformed() && mayShadeVertices(state) &&
                        shadesVertices(state, *primitive().material, _mesh->grain(_primitive),
                                       distanceFromEye(getBoundingBox(), rowsOf(state.getModelViewMatrix())) /
                                           _instances->greatestScale());
@@ -31,7 +31,9 @@ void PrimitiveDrawable::drawImplementation(osg::RenderInfo& renderInfo) const {
     } else {
         drawOnce(renderInfo, program);
     }
-    render::ContextResources::of(state).countDrawn(primitive().triangleCount());
+    // Instances that are drawn together count themselves.
+    if (!_instances || _tessellated || !program)
+        render::ContextResources::of(state).countDrawn(primitive().triangleCount());
 }
 
 void PrimitiveDrawable::drawOnce(osg::RenderInfo& renderInfo, const Program* program) const {

@@ -97,7 +97,7 @@ void answer(PrimitiveDrawable& drawable, osgUtil::IntersectionVisitor& visitor,
         }
     };
     const osg::ref_ptr<osg::Vec3Array> points = new osg::Vec3Array;
-    forEachTriangleNear(drawable, volumeOf(Access::planesOf(intersector)),
+    forEachTriangleNear(drawable, volumeOf(Access::planesOf(intersector)), surface::Effort::ofVolume(),
                         [&](std::uint32_t, const Triangle& triangle) {
                             for (const surface::SurfacePoint& point : triangle)
                                 points->push_back(osgPoint(point.position));
@@ -123,15 +123,16 @@ void answer(PrimitiveDrawable& drawable, osgUtil::IntersectionVisitor& visitor,
 
     const osg::ref_ptr<osg::Vec3Array> points = new osg::Vec3Array;
     std::vector<unsigned> numbers;
-    forEachTriangleNear(drawable, volume, [&](std::uint32_t face, const Triangle& triangle) {
-        const std::array<osg::Vec3f, 3> at{osgPoint(triangle[0].position), osgPoint(triangle[1].position),
-                                           osgPoint(triangle[2].position)};
-        if (!polytope.contains(at[0], at[1], at[2]))
-            return false;
-        points->asVector().insert(points->end(), at.begin(), at.end());
-        numbers.push_back(FileTriangle(drawable.primitive(), face, triangle[0].weights).index);
-        return true;
-    });
+    forEachTriangleNear(
+        drawable, volume, surface::Effort::ofVolume(), [&](std::uint32_t face, const Triangle& triangle) {
+            const std::array<osg::Vec3f, 3> at{osgPoint(triangle[0].position), osgPoint(triangle[1].position),
+                                               osgPoint(triangle[2].position)};
+            if (!polytope.contains(at[0], at[1], at[2]))
+                return false;
+            points->asVector().insert(points->end(), at.begin(), at.end());
+            numbers.push_back(FileTriangle(drawable.primitive(), face, triangle[0].weights).index);
+            return true;
+        });
     if (numbers.empty())
         return;
 

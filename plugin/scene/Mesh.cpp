@@ -62,7 +62,7 @@ const Grain& Mesh::grain(std::size_t primitive) const {
     std::call_once(_grainsOnce, [this] {
         _grains.clear();
         for (const Primitive& each : _primitives)
-            _grains.emplace_back().add(each.geometry);
+            _grains.push_back(Grain::of(each.geometry));
     });
     return _grains[primitive];
 }

@@ -22,23 +22,23 @@ void forEachWholeTriangle(const PrimitiveDrawable& drawable, const surface::Tria
     }
 }
 
-void forEachTriangleOfCopy(const PrimitiveDrawable& drawable, const surface::Volume& volume,
+void forEachTriangleOfCopy(const PrimitiveDrawable& drawable, const surface::Volume& volume, surface::Effort& effort,
                            const surface::TriangleVisit& visit) {
     if (!drawable.tessellation())
         return forEachWholeTriangle(drawable, visit);
     const pipeline::Request request = drawable.request();
     forEachTriangleNear(*request.surface, request.primitive, request.settings.detail, request.region.get(), volume,
-                        visit);
+                        effort, visit);
 }
 
 } // namespace
 
-void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume,
+void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume, surface::Effort effort,
                          const surface::TriangleVisit& visit) {
     if (!volume.mayMeet(toBox(drawable.getBoundingBox())))
         return;
     if (!drawable.instances())
-        return forEachTriangleOfCopy(drawable, volume, visit);
+        return forEachTriangleOfCopy(drawable, volume, effort, visit);
     const surface::Box own = drawable.ownBox();
     const std::vector<glm::vec4>& rows = *drawable.instances()->rows();
     for (std::size_t first = 0; first < rows.size(); first += 3) {
@@ -50,7 +50,7 @@ void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volum
             plane = plane * glm::dmat4(matrix);
             plane /= std::max(length(glm::dvec3(plane)), 1e-30);
         }
-        forEachTriangleOfCopy(drawable, local, [&](std::uint32_t face, Triangle triangle) {
+        forEachTriangleOfCopy(drawable, local, effort, [&](std::uint32_t face, Triangle triangle) {
             for (surface::SurfacePoint& point : triangle)
                 point.position = matrix * glm::vec4(point.position, 1);
             if (std::cmp_greater_equal(first / 3, drawable.instances()->uprightCount()))
@@ -62,16 +62,17 @@ void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volum
 
 std::vector<RayHit> intersect(const PrimitiveDrawable& drawable, const surface::Ray& ray) {
     std::vector<RayHit> hits;
-    forEachTriangleNear(drawable, ray.volume(), [&](std::uint32_t face, const Triangle& triangle) {
-        const auto& [a, b, c] = triangle;
-        if (const std::optional<glm::dvec3> hit = ray.meets(a.position, b.position, c.position))
-            hits.push_back(
-                {hit->x, face,
-                 a.weights + (b.weights - a.weights) * static_cast<float>(hit->y) +
-                     (c.weights - a.weights) * static_cast<float>(hit->z),
-                 normalize(cross(glm::dvec3(b.position - a.position), glm::dvec3(c.position - a.position)))});
-        return false;
-    });
+    forEachTriangleNear(
+        drawable, ray.volume(), surface::Effort::ofLine(), [&](std::uint32_t face, const Triangle& triangle) {
+            const auto& [a, b, c] = triangle;
+            if (const std::optional<glm::dvec3> hit = ray.meets(a.position, b.position, c.position))
+                hits.push_back(
+                    {hit->x, face,
+                     a.weights + (b.weights - a.weights) * static_cast<float>(hit->y) +
+                         (c.weights - a.weights) * static_cast<float>(hit->z),
+                     normalize(cross(glm::dvec3(b.position - a.position), glm::dvec3(c.position - a.position)))});
+            return false;
+        });
     // A ray through an edge meets the triangles on both sides of it.
     const double same = 1e-6 * drawable.getBound().radius() / length(ray.step);
     std::ranges::sort(hits, {}, &RayHit::share);

@@ -10,7 +10,7 @@ namespace osgTessera::scene {
 using Triangle = std::array<surface::SurfacePoint, 3>;
 
 /// The volume and the triangles are in the drawable's space.
-void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume,
+void forEachTriangleNear(const PrimitiveDrawable& drawable, const surface::Volume& volume, surface::Effort effort,
                          const surface::TriangleVisit& visit);
 
 struct RayHit {

@@ -7,24 +7,29 @@
 
 namespace osgTessera::scene {
 
-void Grain::add(const DrawData& data) {
+Grain Grain::of(const DrawData& data) {
     const VertexArrays& vertices = data.vertices;
     const std::vector<std::uint32_t> corners = data.triangles();
     if (!vertices.normals || corners.empty())
-        greatestTurn = osg::PIf;
-    for (std::size_t i = 0; vertices.normals && i < corners.size(); ++i) {
+        return {.greatestTurn = osg::PIf};
+    Grain grain;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
         const auto change = [from = corners[i], to = corners[i % 3 == 2 ? i - 2 : i + 1]](const auto& array) {
             return (array[from] - array[to]).length();
         };
-        longestEdge = std::max(longestEdge, change(*vertices.positions));
-        greatestTurn = std::max(greatestTurn, change(*vertices.normals) / (*vertices.normals)[corners[i]].length());
-        greatestTint = std::max(greatestTint, vertices.colors ? change(*vertices.colors) : 0);
+        grain.longestEdge = std::max(grain.longestEdge, change(*vertices.positions));
+        grain.greatestTurn =
+            std::max(grain.greatestTurn, change(*vertices.normals) / (*vertices.normals)[corners[i]].length());
+        grain.greatestTint = std::max(grain.greatestTint, vertices.colors ? change(*vertices.colors) : 0);
     }
+    return grain;
 }
 
-bool shadesVertices(osg::State& state, const Material& material, const Grain& grain, float distance) {
-    if (!render::ContextResources::of(state).capabilities().isSoftware)
-        return false;
+bool mayShadeVertices(osg::State& state) {
+    return render::ContextResources::of(state).capabilities().isSoftware;
+}
+
+bool shadesVertices(const osg::State& state, const Material& material, const Grain& grain, float distance) {
     // A highlight is about as wide as the square of the roughness.
     const float roughness = std::clamp(material.parameters().factors.roughness, 0.0f, 1.0f);
     const float allowed = 0.1f * roughness * roughness - grain.greatestTurn;

@@ -14,12 +14,15 @@ struct Grain {
     float greatestTurn = 0; ///< of the normal, in radians
     float greatestTint = 0; ///< of a channel of the vertex colour
 
-    void add(const DrawData& data);
+    static Grain of(const DrawData& data);
 };
+
+/// Whether the driver is one that gains by it. On others, nothing below need be worked out.
+bool mayShadeVertices(osg::State& state);
 
 /// Whether triangles that are at least `distance` from the eye, in their own units, are better shaded at their
 /// vertices, if the program allows it.
-bool shadesVertices(osg::State& state, const Material& material, const Grain& grain, float distance);
+bool shadesVertices(const osg::State& state, const Material& material, const Grain& grain, float distance);
 
 /// Of a box's nearest point, in its own units. `rows` are those of its model-view matrix.
 float distanceFromEye(const osg::BoundingBox& box, const std::array<glm::vec4, 3>& rows);

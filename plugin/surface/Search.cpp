@@ -24,6 +24,11 @@ struct FaceTree {
 
 namespace {
 
+/// About eight steps of a float, along each axis.
+vec3 roundingIn(const Box& box) {
+    return 1e-6f * max(abs(box.low), abs(box.high));
+}
+
 std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
     const float tolerance = 2e-5f * distance(surface.extent.curved.low, surface.extent.curved.high);
     const auto tree = std::make_shared<FaceTree>();
@@ -43,6 +48,9 @@ std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
                 for (int side = 0; face.hasHeights && side < face.corners; ++side)
                     levels[i] = std::max(
                         levels[i], 2 * distance(face.reliefs[side].uv, face.reliefs[(side + 1) % face.corners].uv));
+                // Far from the origin, floats cannot tell the points of a finer grid apart.
+                const Box box = faces[i].at(1);
+                levels[i] = std::min(levels[i], 8 * greatest(box.high - box.low) / greatest(roundingIn(box)));
             }
         };
         parallel::forRanges({0, faces.size(), 1024}, measure);
@@ -67,18 +75,11 @@ std::shared_ptr<const FaceTree> buildTree(const SurfaceMesh& surface) {
 /// Quarters a face's grid, and leaves each square that is farther from the volume than the surface can stray from it.
 class FaceSearch {
 public:
-    FaceSearch(Evaluator& face, const Volume& volume, const TriangleVisit& visit, const Box& whole)
-        : _face(face), _visit(visit), _origin(0.5f * (whole.low + whole.high)),
-          _rounding(1e-6f * greatest(max(abs(whole.low), abs(whole.high)))) {
-        for (int i = 0; i < 8; ++i) {
-            const dvec4& plane = volume.planes[i];
-            for (int axis = 0; axis < 4; ++axis)
-                _planes[i / 4][axis][i % 4] =
-                    static_cast<float>(axis < 3 ? plane[axis] : dot(plane, dvec4(_origin, 1)));
-        }
-    }
+    FaceSearch(Evaluator& face, const Volume& volume, Effort& effort, const TriangleVisit& visit)
+        : _face(face), _volume(volume), _effort(effort), _visit(visit) {}
 
-    void run(std::uint32_t place, std::uint32_t number, int level, float bend) {
+    void run(std::uint32_t place, std::uint32_t number, int level, float bend, const Box& box) {
+        centerOn(box);
         _face.loadFace(static_cast<int>(place));
         _number = number;
         _level = (_face.faceFlags & faceIsUnmarked) != 0 ? 1 : level;
@@ -100,6 +101,18 @@ private:
     };
 
     using Corners = std::array<const Point*, 4>;
+
+    void centerOn(const Box& box) {
+        _origin = 0.5f * (box.low + box.high);
+        const dvec3 rounding = roundingIn(box);
+        for (int i = 0; i < 8; ++i) {
+            // Each plane moves out by the rounding.
+            dvec4 plane = _volume.planes[i];
+            plane.w = dot(plane, dvec4(_origin, 1)) + dot(abs(dvec3(plane)), rounding);
+            for (int axis = 0; axis < 4; ++axis)
+                _planes[i / 4][axis][i % 4] = static_cast<float>(plane[axis]);
+        }
+    }
 
     void measureRelief() {
         const float scale = _face.rule.displacementScale;
@@ -157,7 +170,7 @@ private:
     /// How far each quarter of a square can stray from the hull of its corners, towards each plane.
     Distances strayInQuarters(ivec2 first, int size) {
         const float share = static_cast<float>(size) / static_cast<float>(2 * _level);
-        const vec4 bent(_bend * share * share + _rounding);
+        const vec4 bent(_bend * share * share);
         if (!_face.hasHeights)
             return {bent, bent};
         const vec2 low = vec2(first) / static_cast<float>(_level);
@@ -174,8 +187,9 @@ private:
     }
 
     bool search(ivec2 first, int size, const Corners& corners) {
-        if (size == 1)
-            return visitCell(first, corners);
+        if (size == 1 || (_face.rule.level == 0 && size <= _effort.smallestSquare()))
+            return visitSquare(first, size, corners);
+        _effort.spend();
         const int half = size / 2;
         const Distances stray = strayInQuarters(first, size);
         const std::array added{pointAt(first + ivec2(half, 0)), pointAt(first + ivec2(size, half)),
@@ -204,14 +218,14 @@ private:
         return any(lessThan(min(farthestIn(0), farthestIn(1)), vec4(0)));
     }
 
-    bool visitCell(ivec2 cell, const Corners& corners) {
+    bool visitSquare(ivec2 first, int size, const Corners& corners) {
         const Tile tile = _face.wholeFace();
         const auto point = [&](unsigned i) {
             return SurfacePoint{corners[i]->position, _face.cornerWeights(corners[i]->at)};
         };
         for (int half = 0; half < 2; ++half) {
             const uvec3 at = _face.cellTriangle(tile, half, {0, 1, 2, 3});
-            if (_face.hasTriangle(tile, {{}, ivec2(_level), true}, cell, half) &&
+            if (_face.hasTriangle(tile, {{}, ivec2(_level / size), true}, first / size, half) &&
                 _visit(_number, {point(at.x), point(at.y), point(at.z)}))
                 return true;
         }
@@ -219,9 +233,10 @@ private:
     }
 
     Evaluator& _face;
+    const Volume& _volume;
+    Effort& _effort;
     const TriangleVisit& _visit;
-    vec3 _origin;
-    float _rounding;
+    vec3 _origin{};
     std::array<mat4, 2> _planes{}; ///< their rows are the volume's planes, about the origin
     std::uint32_t _number = 0;
     int _level = 1;
@@ -233,25 +248,27 @@ private:
 
 bool Volume::mayMeet(const Box& box) const {
     const dvec4 center(0.5 * (dvec3(box.low) + dvec3(box.high)), 1);
-    const dvec3 reach = dvec3(box.high) - dvec3(center);
-    const double rounding = 1e-6 * (reach.x + reach.y + reach.z);
+    const dvec3 reach = dvec3(box.high) - dvec3(center) + dvec3(roundingIn(box));
     return std::ranges::all_of(
-        planes, [&](const dvec4& plane) { return dot(plane, center) + dot(abs(dvec3(plane)), reach) + rounding >= 0; });
+        planes, [&](const dvec4& plane) { return dot(plane, center) + dot(abs(dvec3(plane)), reach) >= 0; });
 }
 
 void forEachTriangleNear(const SurfaceMesh& surface, std::size_t primitive, const Detail& detail,
-                         const RegionMask* region, const Volume& volume, const TriangleVisit& visit) {
+                         const RegionMask* region, const Volume& volume, Effort& effort, const TriangleVisit& visit) {
     const FaceTree& tree = surface.faceTree.get([&surface] { return buildTree(surface); });
     const FaceTree::Part& part = tree.parts[primitive];
     const SurfacePrimitive& source = surface.primitives[primitive];
     Evaluator face = evaluatorFor(surface, primitive, detail, region);
-    FaceSearch search(face, volume, visit, source.extent.at(detail.displacementScale));
+    FaceSearch search(face, volume, effort, visit);
     const auto descend = [&](const auto& self, std::size_t tier, std::size_t index) -> void {
-        if (index >= part.tiers[tier].size() || !volume.mayMeet(part.tiers[tier][index].at(detail.displacementScale)))
+        if (index >= part.tiers[tier].size())
+            return;
+        const Box box = part.tiers[tier][index].at(detail.displacementScale);
+        if (!volume.mayMeet(box))
             return;
         if (tier == 0)
             search.run(static_cast<std::uint32_t>(index), source.fileFaces[index],
-                       detail.level > 0 ? static_cast<int>(detail.level) : tree.level, part.bends[index]);
+                       detail.level > 0 ? static_cast<int>(detail.level) : tree.level, part.bends[index], box);
         for (std::size_t child = 0; tier > 0 && child < FaceTree::branches; ++child)
             self(self, tier - 1, index * FaceTree::branches + child);
     };

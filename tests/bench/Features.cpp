@@ -1,4 +1,5 @@
 #include "bench/Features.h"
+#include "support/Harness.h"
 #include "support/ImageFiles.h"
 #include "support/Rigs.h"
 
@@ -42,12 +43,6 @@ GltfBuilder crowdOf(int count, const Shape& shape, const std::function<void(Gltf
     return gltf;
 }
 
-GltfBuilder single(const std::vector<Shape>& shapes) {
-    GltfBuilder gltf;
-    gltf.addModel(shapes);
-    return gltf;
-}
-
 std::vector<Shape> village(int count, const Shape& house) {
     std::vector<Shape> houses(count);
     for (int i = 0; i < count; ++i)
@@ -59,7 +54,7 @@ std::vector<Shape> village(int count, const Shape& house) {
 GltfBuilder sharingVertices(int count) {
     Shape ring = ringOf(100 * count);
     const std::vector<std::uint32_t> triangles = std::exchange(ring.triangles, {});
-    GltfBuilder gltf = single({ring.withoutQuads()});
+    GltfBuilder gltf = modelOf({ring.withoutQuads()});
     const Json attributes = std::exchange(gltf.json["meshes"][0]["primitives"], {})[0]["attributes"];
     for (auto first = triangles.begin(); triangles.end() - first >= 300; first += 300) {
         const Json extensions{{"ULTRA_primitive_quads", Json::object()},
@@ -77,7 +72,7 @@ GltfBuilder outlinedTile(int count) {
         for (auto corner = house.positions.begin(); corner != house.positions.end(); corner += 4)
             all.addPolygon({corner, corner + 4});
     }
-    return single({all});
+    return modelOf({all});
 }
 
 Json bumpy(GltfBuilder& gltf, unsigned size, float studs) {
@@ -145,7 +140,7 @@ GltfBuilder movers(int count) {
 }
 
 GltfBuilder longClip(int keys) {
-    GltfBuilder gltf = single({hut()});
+    GltfBuilder gltf = modelOf({hut()});
     std::vector<float> times(keys);
     std::iota(times.begin(), times.end(), 0.0f);
     std::vector<float> places(3 * times.size());
@@ -163,7 +158,7 @@ GltfBuilder characters(int count, const Shape& body) {
 
 GltfBuilder face(int targets) {
     const Shape head = sphere(48, 32).withoutQuads();
-    GltfBuilder gltf = single({head});
+    GltfBuilder gltf = modelOf({head});
     for (int i = 0; i < targets; ++i) {
         const int offsets = gltf.addAccessor(head.placed({}, 0.001f * static_cast<float>(i)).positions, "VEC3");
         gltf.json["meshes"][0]["primitives"][0]["targets"].push_back({{"POSITION", offsets}});
@@ -173,7 +168,7 @@ GltfBuilder face(int targets) {
 }
 
 GltfBuilder instanced(int count) {
-    GltfBuilder gltf = single({hut()});
+    GltfBuilder gltf = modelOf({hut()});
     std::vector<glm::vec3> places(count);
     for (int i = 0; i < count; ++i)
         places[i] = lot(i, count);
@@ -186,18 +181,18 @@ GltfBuilder instanced(int count) {
 std::vector<Feature> features() {
     const auto plain = [](GltfBuilder&, int) {};
     return {
-        {"Triangles", 150'000, [](int count) { return single({ringOf(count).withoutQuads()}); }, {"--quads"}},
+        {"Triangles", 150'000, [](int count) { return modelOf({ringOf(count).withoutQuads()}); }, {"--quads"}},
         {"Draco triangles", 150'000, compressed, {"--outlines", "30"}},
         {"Triangles as quads",
          150'000,
-         [](int count) { return single({ringOf(count)}); },
+         [](int count) { return modelOf({ringOf(count)}); },
          {"--set", "level=2", "--bake"}},
         {"Outlined houses", 3000, outlinedTile, {"--outlines", "30"}},
         {"Nodes", 3000, [plain](int count) { return crowdOf(count, hut(), plain); }, {"--quads", "--outlines", "30"}},
         {"Nodes with quads", 300, [plain](int count) { return crowdOf(count, ringOf(150), plain); }, {"--bake"}},
         {"Primitives in a mesh",
          1000,
-         [](int count) { return single(village(count, hut())); },
+         [](int count) { return modelOf(village(count, hut())); },
          {"--quads", "--outlines", "30"}},
         {"Outlined primitives on shared vertices", 300, sharingVertices, {"--outlines", "1"}},
         {"Textured materials", 300, manyMaterials, {"--pack", "png"}},

@@ -79,6 +79,7 @@ TEST(EditorView, TheTreeSearchesHidesAndIsolates) {
     editor.clickRow("tree", 0);
     editor.keys(Qt::Key_I);
     EXPECT_EQ(editor.picture().count(green), 0);
+    editor.shoot("isolated");
     editor.click("addOutlines");
     EXPECT_EQ(editor.picture().count(green), 0);
     editor.keys(QKeySequence("Shift+H"));
@@ -156,6 +157,20 @@ TEST(EditorView, TheCameraMovesAndAnIdleWindowDrawsNothing) {
     const int frames = view.framesDrawn();
     QTest::qWait(700);
     EXPECT_EQ(view.framesDrawn(), frames);
+}
+
+TEST(EditorView, ALabelThatChangesSizeCostsNoFrame) {
+    const TemporaryFolder folder;
+    Driver editor;
+    editor.open(writePair(folder));
+    QTest::qWait(200);
+    const int frames = editor.window.viewport().framesDrawn();
+    auto& label = dynamic_cast<editor::Plate&>(editor.find("statistics"));
+    for (const char* text : {"100.1 ms", "99.9 ms", ""}) {
+        label.display(text);
+        QTest::qWait(100);
+    }
+    EXPECT_EQ(editor.window.viewport().framesDrawn(), frames);
 }
 
 TEST(EditorView, AWarningSelectsItsNode) {
@@ -288,6 +303,7 @@ TEST(EditorView, ALargeMeshIsMadeReadyToTessellateInTheBackground) {
         EXPECT_FALSE(editor.document.scene()->isTessellated());
         editor.settle();
         EXPECT_TRUE(editor.document.scene()->isTessellated());
+        editor.shoot("made-ready");
         editor.document.undo();
     }
 }

@@ -63,6 +63,20 @@ TEST(Weld, FindsEveryJitteredTwin) {
         ASSERT_EQ(welded[i], i % half);
 }
 
+TEST(Weld, FarVerticesDoNotCollapseASmallPart) {
+    const Shape ball = sphere(24, 12);
+    const std::vector<std::uint32_t> alone = weld(ball.positions);
+    ASSERT_LT(std::set(alone.begin(), alone.end()).size(), alone.size());
+    for (const float far : {1e6f, 1e12f, 3e38f}) {
+        std::vector<glm::vec3> positions = ball.positions;
+        positions.insert(positions.end(), {{far, 0, 0}, {-far, 0, far}, {far, 0, 0}});
+        std::vector<std::uint32_t> expected = alone;
+        const auto first = static_cast<std::uint32_t>(alone.size());
+        expected.insert(expected.end(), {first, first + 1, first});
+        EXPECT_EQ(weld(positions), expected) << far;
+    }
+}
+
 TEST(Quads, BothCommonSplitsGiveTheSameQuad) {
     const std::vector<glm::vec3> positions{{0, 0, 0}, {1, 0, 0}, {1, 1, 0}, {0, 1, 0}, {0, 0, 0}, {1, 1, 0}, {5, 5, 5}};
     using Six = std::array<std::uint32_t, 6>;

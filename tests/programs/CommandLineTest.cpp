@@ -138,9 +138,11 @@ TEST(CommandLine, AShaderThatFailsIsLoggedOnceAndTheModelDrawsMoreSimply) {
             run({std::string("MESA_GLSL_VERSION_OVERRIDE=") + version, "MESA_GL_VERSION_OVERRIDE=4.5COMPAT", "tessera",
                  "render", folder / "a.glb", "-o", folder / "a.png", "--size", "100x100", "--frames", "4",
                  "--background", "#ff00ff"});
-        const std::regex log("glLinkProgram.*FAILED");
         const std::string all = outcome.output + outcome.errors;
-        EXPECT_EQ(std::distance(std::sregex_iterator(all.begin(), all.end(), log), {}), failures) << all;
+        for (const char* line : {"glLinkProgram.*FAILED", "Program .* infolog:\n.*error"}) {
+            const std::regex log(line);
+            EXPECT_EQ(std::distance(std::sregex_iterator(all.begin(), all.end(), log), {}), failures) << all;
+        }
         EXPECT_GT(Picture(osgDB::readRefImageFile(folder / "a_0003.png")).covered(), 1500);
     }
 }

@@ -1,3 +1,4 @@
+#include "scene/Query.h"
 #include "support/ImageFiles.h"
 #include "support/Pipelines.h"
 #include "support/Rigs.h"
@@ -32,6 +33,10 @@ GltfBuilder swellingGround(unsigned cells = 4) {
 
 double groundAt(osg::Node& root, double x, double z) {
     return firstHit(root, {x, 50, z}, {x, -50, z}).value_or(glm::dvec3(NAN)).y;
+}
+
+const scene::PrimitiveDrawable& drawableOf(const ReadResult& model) {
+    return dynamic_cast<scene::PrimitiveDrawable&>(*geometriesOf(*model.root).at(0));
 }
 
 IN_EVERY_PIPELINE(Live);
@@ -180,4 +185,51 @@ TEST(Query, RaysAndSlicesMeetTheDisplacedSurface) {
         ASSERT_NEAR(point.z(), heightAt(point.x(), point.y()), 0.01);
     EXPECT_NEAR(slice.front().x(), -8, 0.01);
     EXPECT_NEAR(slice.back().x(), 7, 0.01);
+}
+
+TEST(Query, ASearchThatCanRuleNothingOutEndsAndLeavesNoPartOut) {
+    for (const bool hasQuads : {true, false}) {
+        // Every point of it is on the ray, and its map repeats so often that the grid is the finest there is.
+        Shape shape = ground(1, 10);
+        for (glm::vec2& uv : shape.uvs)
+            uv *= 100;
+        std::ranges::fill(shape.positions, glm::vec3(0));
+        const auto triangles = [&](const Shape& made, const surface::Volume& volume) {
+            GltfBuilder gltf;
+            gltf.addModel({hasQuads ? made : made.withoutQuads()},
+                          gltf.displaced(Json::object(), heightPng(256, swell), 2));
+            const ReadResult model = read(gltf);
+            std::pair<std::size_t, double> countAndArea;
+            scene::forEachTriangleNear(
+                drawableOf(model), volume, surface::Effort::ofLine(),
+                [&](std::uint32_t, const scene::Triangle& triangle) {
+                    const auto& [a, b, c] = triangle;
+                    ++countAndArea.first;
+                    countAndArea.second +=
+                        cross(glm::dvec3(b.position - a.position), glm::dvec3(c.position - a.position)).y / 2;
+                    return false;
+                });
+            return countAndArea;
+        };
+        EXPECT_LT(triangles(shape, surface::Ray{{0, 9, 0}, {0, -18, 0}}.volume()).first, 4'000'000U);
+
+        shape.positions = ground(1, 10).positions;
+        const auto [count, area] = triangles(shape, {});
+        EXPECT_LT(count, 4'000'000U);
+        EXPECT_NEAR(area, 400, 1e-3);
+    }
+}
+
+TEST(Query, AStrayVertexLeavesTheOtherFacesExact) {
+    for (const float far : {1e9f, 7e31f}) {
+        Shape shape = ground(4, 10);
+        shape.positions.front().x = -far;
+        GltfBuilder gltf;
+        gltf.addModel({shape}, gltf.displaced(Json::object(), heightPng(256, swell), 2));
+        const ReadResult model = read(gltf);
+        // Asked directly, since OSG's own spheres are too coarse at that size.
+        const auto hits = scene::intersect(drawableOf(model), {{6.3, 50, -7.1}, {0, -100, 0}});
+        ASSERT_EQ(hits.size(), 1U) << far;
+        EXPECT_NEAR(50 - 100 * hits[0].share, 2 * swell(glm::vec2(6.3, -7.1) / 20.0f + 0.5f), 0.01) << far;
+    }
 }
