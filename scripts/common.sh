@@ -16,6 +16,10 @@ readonly -a product_packages=(
 # shellcheck disable=SC2034 # used by the scripts that source this
 readonly -a test_packages=(assimp-utils bsdutils libassimp-dev libgmock-dev libgtest-dev locales python3-pil time x11-apps xvfb)
 
+# For Clang. RapidJSON adds to a null pointer whenever its stack is empty.
+# shellcheck disable=SC2034
+readonly sanitizers='-fsanitize=address,undefined -fno-sanitize-recover=all -fno-sanitize=pointer-overflow'
+
 # install_packages NAME...
 install_packages() {
     local -a missing=() as_root=()

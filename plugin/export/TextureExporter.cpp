@@ -52,7 +52,7 @@ image::Rgba rowsOf(const osg::Image& source) {
 /// The file that the image came from, if that still has the same pixels. A JPEG would grow tenfold as a PNG.
 std::optional<document::Bytes> originalFile(const osg::Image& source, const image::Rgba& pixels) {
     try {
-        const document::Bytes file = document::copyOf(document::mapFile(osgDB::findDataFile(source.getFileName())));
+        document::Bytes file = document::copyOf(document::mapFile(osgDB::findDataFile(source.getFileName())));
         if (!image::isDds(file.data) && !file.text().starts_with("RIFF")) {
             const image::Rgba decoded = image::decodeRgba(file.data);
             if (decoded.width == pixels.width && decoded.texels == pixels.texels)

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Uses a finished build as hosts do: as a moved prefix, as Debian packages, and as source from git. The last is built
-# with ASan and UBSan, and given the corpus and the tests. It installs the packages, and removes them again.
+# by Clang with ASan and UBSan, and given the corpus and the tests. It installs the packages, and removes them again.
 # shellcheck source=scripts/common.sh
 source "$(dirname "$0")/../../scripts/common.sh"
 
@@ -47,13 +47,14 @@ git -C source -c user.name=CI -c user.email= commit --quiet -m Source
 if [[ -n ${TESSERA_CORPUS:-} ]]; then
     mapfile -d '' -O 1 models < <(find "$TESSERA_CORPUS" \( -name '*.gltf' -o -name '*.glb' \) -print0)
 fi
-build_host fetched -DTESSERA_GIT_URL="file://$work/source" -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
-    -DCMAKE_CXX_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all'
+runtime=$(clang++ -print-file-name="libclang_rt.asan-$(uname -m).so")
+build_host fetched -DTESSERA_GIT_URL="file://$work/source" -DCMAKE_CXX_COMPILER=clang++ -DCMAKE_CXX_COMPILER_LAUNCHER=ccache \
+    -DCMAKE_CXX_FLAGS="$sanitizers -shared-libsan" -DCMAKE_BUILD_RPATH="${runtime%/*}"
 
 # The tests again, on that library, bar those that cap a process's memory or take long without optimisation.
 cmake --build fetched --target osgTesseraWhole
 left_out='Limits.*:CommandLine.*:Osgviewer.*:*/patches:*/mesh:In/Watertight*:In/Error*:In/Live*:*NoRaySlips*:Packer.Renders*:*AMirror*'
 seq 0 7 | xargs -P "$(nproc)" -I {} env -u TESSERA_CORPUS -u TESSERA_VALIDATOR GTEST_TOTAL_SHARDS=8 GTEST_SHARD_INDEX={} \
-    LD_PRELOAD="$(c++ -print-file-name=libasan.so):$(c++ -print-file-name=libstdc++.so)" ASAN_OPTIONS=detect_leaks=0 \
+    LD_PRELOAD="$runtime" ASAN_OPTIONS=detect_leaks=0 \
     LD_LIBRARY_PATH="$work/fetched/_deps/osgtessera-build/plugin/whole" OSG_LIBRARY_PATH="$prefix/lib" \
     "$build/tests/tessera-tests" --gtest_brief=1 --gtest_filter="-$left_out"

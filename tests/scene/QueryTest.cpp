@@ -36,7 +36,7 @@ double groundAt(osg::Node& root, double x, double z) {
 }
 
 const scene::PrimitiveDrawable& drawableOf(const ReadResult& model) {
-    return dynamic_cast<scene::PrimitiveDrawable&>(*geometriesOf(*model.root).at(0));
+    return static_cast<scene::PrimitiveDrawable&>(*geometriesOf(*model.root).at(0));
 }
 
 IN_EVERY_PIPELINE(Live);
