@@ -22,11 +22,18 @@ std::uint32_t copyIndices(int componentType, const std::uint8_t* source, std::si
     withComponentType(componentType, [&]<typename Component>(Component) {
         if constexpr (std::is_integral_v<Component>) {
             std::make_unsigned_t<Component> localGreatest = 0;
-            for (std::size_t i = 0; i < count; ++i) {
-                const auto value = load<decltype(localGreatest)>(source + i * stride);
-                localGreatest = std::max(localGreatest, value);
-                out[i] = static_cast<Index>(value);
-            }
+            const auto copy = [&](auto step) {
+                for (std::size_t i = 0; i < count; ++i) {
+                    const auto value = load<decltype(localGreatest)>(source + i * step);
+                    localGreatest = std::max(localGreatest, value);
+                    out[i] = static_cast<Index>(value);
+                }
+            };
+            // A step that the compiler knows lets it vectorise the loop.
+            if (stride == sizeof(Component))
+                copy(std::integral_constant<std::size_t, sizeof(Component)>());
+            else
+                copy(stride);
             greatest = localGreatest;
         }
     });

@@ -1,7 +1,10 @@
 #include "import/ArrayImporter.h"
 
+#include <sys/mman.h>
+
 #include <cfloat>
 #include <cmath>
+#include <memory>
 
 namespace osgTessera::import {
 namespace {
@@ -17,10 +20,22 @@ bool allFinite(std::span<const float> values) {
     return others == 0;
 }
 
+/// Faulting in small pages takes most of the time of filling a large array.
+template <typename Element>
+void resizeOnHugePages(std::vector<Element>& list, std::size_t count) {
+    constexpr std::size_t hugePage = std::size_t{2} << 20;
+    list.reserve(count);
+    void* start = list.data();
+    if (std::size_t bytes = count * sizeof(Element); std::align(hugePage, hugePage, start, bytes))
+        ::madvise(start, bytes - bytes % hugePage, MADV_HUGEPAGE);
+    list.resize(count);
+}
+
 template <typename DrawElements>
 std::pair<osg::ref_ptr<osg::DrawElements>, std::uint32_t> readElements(const document::AccessorView& view,
                                                                        GLenum mode) {
-    const osg::ref_ptr<DrawElements> elements = new DrawElements(mode, static_cast<unsigned>(view.count()));
+    const osg::ref_ptr<DrawElements> elements = new DrawElements(mode);
+    resizeOnHugePages(elements->asVector(), view.count());
     return {elements, view.readIndices(elements->asVector().data())};
 }
 
@@ -83,7 +98,8 @@ osg::ref_ptr<Array> ArrayImporter::floats(int accessor, BufferPool& pool, bool a
         if (source.components() != components && !addsAlpha)
             throw document::Error("accessors[{}]: must be VEC{}, but has {} components", accessor, components,
                                   source.components());
-        osg::ref_ptr<Array> array = new Array(osg::Array::BIND_PER_VERTEX, static_cast<unsigned>(source.count()));
+        osg::ref_ptr<Array> array = new Array(osg::Array::BIND_PER_VERTEX);
+        resizeOnHugePages(array->asVector(), source.count());
         if (!array->empty())
             source.readFloats(array->front().ptr(), components);
         if (addsAlpha) {
