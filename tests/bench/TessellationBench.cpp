@@ -118,7 +118,7 @@ void compareWithBaselines(const Scene& scene) {
             contest.tune(contender, contenders.front().error.usual);
         racers.emplace_back([&] { return contest.time(contender); });
     }
-    const std::vector<double> times = race(3, racers);
+    const std::vector<double> times = race(7, racers);
 
     const auto bestKhoury = static_cast<std::size_t>(std::min_element(times.begin() + 2, times.end()) - times.begin());
     fmt::print("| {} | Error px | Greatest px | Frame ms | Ratio | Goal |\n|---|--:|--:|--:|--:|---|\n", scene.name);
