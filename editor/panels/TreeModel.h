@@ -3,6 +3,7 @@
 #include "editor/document/Document.h"
 
 #include <QAbstractItemModel>
+#include <QRgb>
 
 namespace osgTessera::editor {
 

@@ -1,5 +1,6 @@
 #include "import/ImportRig.h"
 
+#include "import/Extras.h"
 #include "import/ImportClip.h"
 #include "import/ImportNode.h"
 

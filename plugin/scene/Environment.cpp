@@ -9,6 +9,8 @@
 #include <osg/Texture2D>
 #include <osgDB/ReadFile>
 
+#include <span>
+
 namespace osgTessera {
 namespace {
 
