@@ -102,6 +102,7 @@ void addOutlines(Model& model, const Nodes& nodes, double degrees, const Task& t
         const WeldedMesh faces(edit.partsOf(uses[i].mesh));
         edit.reporter.progress(3 * i + 1, 3 * uses.size());
         std::vector<mesh::FaceList> lists;
+        lists.reserve(faces.parts.size());
         for (std::size_t part = 0; part < faces.parts.size(); ++part)
             lists.push_back(faces.facesOf(part));
         const mesh::EdgeTable creases =
